@@ -1,0 +1,1 @@
+"""A spam filter, folder sorter and summarizer for your own mail server."""

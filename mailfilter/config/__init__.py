@@ -1,0 +1,1 @@
+"""The typed settings, and how flags, the environment and the YAML file become them."""

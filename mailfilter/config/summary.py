@@ -1,0 +1,7 @@
+"""Settings of the summary header."""
+
+from mailfilter.config.section import Section
+
+
+class SummarySettings(Section):
+    enabled: bool = True

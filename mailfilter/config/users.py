@@ -1,0 +1,60 @@
+"""Who has models of their own, and which addresses are theirs."""
+
+import os
+from collections.abc import Iterable
+from functools import cached_property
+
+from mailfilter.config.section import Section
+from mailfilter.errors import Failure
+
+SITE = ""  # the owner of the models that everyone shares
+
+
+class UserSettings(Section, dict=True):
+    accounts: dict[str, tuple[str, ...]] = {}  # noqa: RUF012 (msgspec copies an empty default)
+    domains: tuple[str, ...] = ()
+    detail_separators: str = "+"
+    share_lessons: bool = False
+
+    def __post_init__(self) -> None:
+        if SITE in self.accounts:
+            raise ValueError("accounts has an empty name; give the user one")
+        claimed = [address.lower() for addresses in self.accounts.values() for address in set(addresses)]
+        if len(claimed) > len(set(claimed)):
+            twice = next(address for address in claimed if claimed.count(address) > 1)
+            raise ValueError(f"accounts lists {twice} twice; give it to one user")
+
+    @property
+    def configured(self) -> bool:
+        return bool(self.accounts or self.domains)
+
+    def owner_of(self, recipients: Iterable[str]) -> str:
+        """The one user behind these addresses or names; SITE if they are several, or nobody's."""
+        owners = {self._owner(recipient.lower()) for recipient in recipients}
+        return owners.pop() if len(owners) == 1 else SITE
+
+    def named(self, name: str | None) -> str:
+        """The owner that `--user NAME` means. With no users configured there is one model."""
+        if not name or not self.configured:
+            return SITE
+        if owner := self.owner_of([name]):
+            return owner
+        raise Failure(f"{name!r} is not a user; add it under users.accounts in the config", os.EX_NOUSER)
+
+    @cached_property
+    def _owners(self) -> dict[str, str]:
+        return {
+            address.lower(): name.lower()
+            for name, addresses in self.accounts.items()
+            for address in (name, *addresses)
+        }
+
+    def _owner(self, address: str) -> str:
+        if address in self._owners:
+            return self._owners[address]
+        local, _, domain = address.rpartition("@")
+        for separator in self.detail_separators:
+            local = local.partition(separator)[0]
+        plain = f"{local}@{domain}"
+        ours = local and domain in map(str.lower, self.domains)
+        return self._owners.get(plain, plain if ours else SITE)

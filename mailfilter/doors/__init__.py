@@ -1,0 +1,1 @@
+"""The protocols by which mail reaches the engine."""

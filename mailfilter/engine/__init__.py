@@ -1,0 +1,1 @@
+"""The one call that turns bytes into an assessment."""

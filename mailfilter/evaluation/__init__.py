@@ -1,0 +1,1 @@
+"""Measuring the learners on labelled mail."""

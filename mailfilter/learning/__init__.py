@@ -1,0 +1,1 @@
+"""From mailboxes and corrections to lessons, and from lessons to models."""

@@ -1,0 +1,1 @@
+"""Where people keep mail: files, Maildirs, mboxes and IMAP."""

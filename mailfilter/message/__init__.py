@@ -1,0 +1,1 @@
+"""Raw mail: reading it into a Message, and editing its header block."""

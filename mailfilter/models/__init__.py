@@ -1,0 +1,1 @@
+"""The learners, and the mapped arrays that hold what they learned."""

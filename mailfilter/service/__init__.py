@@ -1,0 +1,1 @@
+"""The processes of `mailfilter serve`, and what its doors share."""

@@ -1,0 +1,1 @@
+"""The database: the ledger of lessons, and the history of deliveries."""

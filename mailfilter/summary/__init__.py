@@ -1,0 +1,1 @@
+"""A line that says what a message is about."""

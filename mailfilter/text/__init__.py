@@ -1,0 +1,1 @@
+"""Words, in English and Japanese, and text made safe to show."""

@@ -1,0 +1,1 @@
+"""The review pages, metrics and health."""
