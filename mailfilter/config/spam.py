@@ -44,4 +44,6 @@ class SpamSettings(Section):
             raise ValueError("reject_threshold is below threshold; raise it")
         tag = self.subject_tag
         if tag is not None and not (tag.isprintable() and SUBJECT_TAG.fullmatch(tag)):
-            raise ValueError("subject_tag could not be told from a subject; write it like [SPAM] or ***JUNK***")
+            raise ValueError(
+                "subject_tag could not be told from a subject; write it like [SPAM] or ***JUNK***"
+            )

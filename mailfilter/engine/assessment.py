@@ -5,11 +5,10 @@ from typing import Literal, NamedTuple, Self
 
 import msgspec
 
+from mailfilter.folder_names import INBOX
 from mailfilter.message.message import Message
 
 Verdict = Literal["spam", "unsure", "ham"]
-
-INBOX = "INBOX"
 
 
 class Evidence(NamedTuple):

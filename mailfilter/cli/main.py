@@ -1,0 +1,40 @@
+"""The `mailfilter` command: runs one subcommand, and turns a failure into a line and a sysexits status."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from functools import partial
+from typing import NoReturn
+
+from mailfilter.cli.parser import COMMANDS, build_parser
+from mailfilter.config.load import load_config
+from mailfilter.errors import Failure
+from mailfilter.text.display import printable
+
+
+def main() -> NoReturn:
+    os.umask(0o077)
+    # The work is spread over processes; BLAS threads would only slow start-up and vary the sums.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(words: Sequence[str]) -> int:
+    command = [word for word in words if word in COMMANDS][:1]
+    try:
+        args = build_parser(command).parse_args(words)
+        flags = {key: value for key, value in vars(args).items() if "." in key or key == "state"}
+        args.load_config = partial(load_config, args.config, flags)
+        status: int = args.run(args, args.load_config())
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = os.EX_IOERR
+    except (Failure, OSError) as error:
+        print(f"mailfilter: {printable(str(error))}", file=sys.stderr)
+        status = error.status if isinstance(error, Failure) else os.EX_IOERR
+    except KeyboardInterrupt:
+        status = 128 + signal.SIGINT
+    # A delivery agent keeps a message only on this status; any other bounces it.
+    return os.EX_TEMPFAIL if status and command == ["filter"] else status

@@ -1,0 +1,65 @@
+"""Flags over the environment over the YAML file. A mistake gives one line: the file, the key, the mend."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from mailfilter.config.schema import Config
+from mailfilter.errors import Failure
+
+_ENVIRONMENT = {"state": "MAILFILTER_STATE", "database": "MAILFILTER_DATABASE"}
+_SYSTEM_FILE = Path("/etc/mailfilter/mailfilter.yaml")
+
+
+def load_config(path: Path | None, flags: Mapping[str, object]) -> Config:
+    """`flags` has dotted keys, such as "serve.listen"; those set to None were not given."""
+    path = path or _usual_file()
+    settings = _read_yaml(path) if path else {}
+    environment = {key: os.environ.get(variable) or None for key, variable in _ENVIRONMENT.items()}
+    for key, value in [*environment.items(), *flags.items()]:
+        if value is not None:
+            _override(settings, key, value)
+    try:
+        return msgspec.convert(settings, Config, strict=False, dec_hook=_to_path)
+    except msgspec.ValidationError as error:
+        from mailfilter.config.mistakes import describe
+
+        raise Failure(f"{path or 'settings'}: {describe(error)}", os.EX_CONFIG) from None
+
+
+def _usual_file() -> Path | None:
+    if named := os.environ.get("MAILFILTER_CONFIG"):
+        return Path(named)
+    return _SYSTEM_FILE if os.access(_SYSTEM_FILE, os.F_OK) else None
+
+
+def _read_yaml(path: Path) -> dict[str, Any]:
+    import yaml
+
+    from mailfilter.config.yaml_reader import read_settings
+
+    try:
+        return read_settings(path.read_bytes())
+    except OSError as error:
+        raise Failure(f"{path}: {error.strerror}; check --config", os.EX_CONFIG) from None
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise Failure(f"{path}: line {line}: {error.problem}; mend the YAML there", os.EX_CONFIG) from None
+    except yaml.YAMLError:
+        raise Failure(f"{path}: not readable as text; save it as UTF-8", os.EX_CONFIG) from None
+
+
+def _override(settings: dict[str, Any], dotted_key: str, value: object) -> None:
+    section, _, key = dotted_key.rpartition(".")
+    target = settings.setdefault(section, {}) if section else settings
+    if isinstance(target, dict):  # if not, the conversion reports the section
+        target[key] = value
+
+
+def _to_path(kind: type, value: object) -> Path:
+    if kind is not Path or not isinstance(value, str | Path):
+        raise TypeError("expected a path")
+    return Path(value).expanduser().absolute()

@@ -1,0 +1,51 @@
+"""From the spam score and the rules to a verdict, and the evidence for it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mailfilter.config.spam import SpamSettings
+from mailfilter.engine.assessment import Evidence, Verdict, log_odds_of
+from mailfilter.engine.rules import Rules
+from mailfilter.features.hashing import Features
+from mailfilter.message.message import Message
+from mailfilter.models.spam import Score, SpamModel
+
+
+class Judgement(NamedTuple):
+    verdict: Verdict
+    reason: str
+    log_odds: float
+    score: Score
+    rules: list[Evidence]
+
+    def strongest(self, features: Features, count: int) -> tuple[Evidence, ...]:
+        """Every rule that matched, then the `count` features that weighed most."""
+        contributions = self.score.contributions
+        weights = -np.abs(contributions)
+        top = weights.argpartition(count)[:count] if count < len(weights) else np.arange(len(weights))
+        top = top[weights[top].argsort()]
+        keys, values = features.vector.keys[top].tolist(), contributions[top].tolist()
+        named = [
+            Evidence(features.name(key), value) for key, value in zip(keys, values, strict=True) if value
+        ]
+        return (*self.rules, *named)
+
+
+class Judge:
+    def __init__(self, settings: SpamSettings) -> None:
+        self._rules = Rules(settings)
+        self._spam_from = log_odds_of(settings.threshold)
+        self._unsure_from = log_odds_of(settings.unsure_threshold)
+
+    def __call__(self, message: Message, features: Features, layers: Sequence[SpamModel]) -> Judgement:
+        score = layers[0].score(features.vector, *layers[1:])
+        rules = self._rules.apply(message)
+        log_odds = score.log_odds + sum(rule.log_odds for rule in rules)
+        if missing := layers[0].missing():
+            return Judgement("unsure", f"untrained: needs {missing}", log_odds, score, rules)
+        return Judgement(self._band(log_odds), "", log_odds, score, rules)
+
+    def _band(self, log_odds: float) -> Verdict:
+        return "spam" if log_odds >= self._spam_from else "unsure" if log_odds >= self._unsure_from else "ham"

@@ -1,0 +1,41 @@
+"""Feature groups, and the vector that learners take. Each group has its own say, whatever its size."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+GROUP_SHIFT = 28  # a key is a group in its top four bits, and a hash
+GROUP_COUNT = 16
+
+
+class Group(IntEnum):
+    WORD = 0
+    PAIR = 1  # neighbouring words
+    PHRASE = 2  # as written, with case and punctuation
+    SUBJECT = 3
+    SENDER = 4
+    RECIPIENT = 5
+    THREAD = 6  # and mailing list
+    ROUTE = 7  # the hosts that passed the message on
+    MAILER = 8  # the habits of the program that wrote it
+    LINK = 9
+    MARKUP = 10
+    TRAIT = 11  # properties of the whole message
+
+
+class Vector(NamedTuple):
+    keys: NDArray[np.uint32]  # sorted and distinct
+    counts: NDArray[np.uint16]
+
+    @property
+    def groups(self) -> NDArray[np.uint32]:
+        return self.keys >> np.uint32(GROUP_SHIFT)
+
+    def only(self, groups: Iterable[Group]) -> Self:
+        wanted = np.zeros(GROUP_COUNT, bool)
+        wanted[list(groups)] = True
+        kept = wanted[self.groups]
+        return self._replace(keys=self.keys[kept], counts=self.counts[kept])

@@ -1,0 +1,56 @@
+"""A message's words and phrases, and the tricks played with them."""
+
+import re
+from collections.abc import Sequence
+
+from mailfilter.features.groups import Group
+from mailfilter.features.hashing import Field, Passage
+from mailfilter.message.message import Message
+from mailfilter.text import scripts
+from mailfilter.text.words import normalize, spaced_words
+
+WORD = Field("word", Group.WORD, pairs=Group.PAIR)
+PHRASE = Field("phrase", Group.PHRASE)
+SUBJECT = Field("subject", Group.SUBJECT, pairs=Group.SUBJECT)
+SUBJECT_PHRASE = Field("subject-phrase", Group.SUBJECT)
+MARKUP = Field("html", Group.MARKUP, pairs=Group.MARKUP)
+LISTED_PHRASE = Field("phrase", Group.TRAIT)
+SCRIPT = Field("script", Group.TRAIT)
+
+MAX_TEXT_CHARS = 6000
+_MAX_PHRASE_CHARS = 3000
+
+_MARKUP_SPACED = bytes.maketrans(b"<>\"';", b" " * 5)
+_SPLIT_WORD = re.compile("[\u200b-\u200d\u2060\ufeff](?<=\\w.)\\w")
+_LOOK_ALIKE = re.compile("[\u0391-\u03c9\u0410-\u0458](?:[a-zA-Z]|(?<=[a-zA-Z].))|[\U0001d400-\U0001d7ff]")
+
+
+def wording_passages(message: Message, phrases: Sequence[str], traits: list[str]) -> list[Passage]:
+    """`phrases` are the administrator's own, already normalized."""
+    subject, text = message.subject[:200], message.text[:MAX_TEXT_CHARS]
+    written = f"{subject}\n{text[:_MAX_PHRASE_CHARS]}"
+    if not written.isascii():
+        if _SPLIT_WORD.search(written):
+            traits.append("zero-width-characters")
+        if _LOOK_ALIKE.search(written):
+            traits.append("look-alike-characters")
+    if message.hidden_text:
+        traits.append("much-hidden-text" if len(message.hidden_text) > 300 else "hidden-text")
+    traits.append(f"length-{len(text).bit_length()}")
+    return [
+        (SCRIPT, scripts.main_script(written).encode()),
+        (LISTED_PHRASE, _listed(message, phrases)),
+        (SUBJECT, spaced_words(subject)),
+        (SUBJECT_PHRASE, subject.encode()),
+        (MARKUP, message.markup.encode().translate(_MARKUP_SPACED)),
+        (PHRASE, text[:_MAX_PHRASE_CHARS].encode()),
+        (WORD, spaced_words(text)),
+    ]
+
+
+def _listed(message: Message, phrases: Sequence[str]) -> bytes:
+    if not phrases:
+        return b""
+    text = " ".join(normalize(f"{message.subject} {message.text}").split())
+    # A no-break space keeps a phrase one token.
+    return " ".join([phrase.replace(" ", "\xa0") for phrase in phrases if phrase in text]).encode()

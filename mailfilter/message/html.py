@@ -1,0 +1,109 @@
+"""What a reader sees of an HTML part, and apart from it what they do not."""
+
+import re
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from mailfilter.message.message import Link
+
+MAX_LINKS = 50
+MAX_HEADINGS = 10
+_MAX_STYLED_ELEMENTS = 2000
+
+_LINE_START = re.compile(r"<(?=br|li\b|t[dh]\b|/?(?:p\b|div|h[1-6r]|table|blockquote))", re.IGNORECASE)
+_BLANK_LINES = re.compile(r"\n\n\n+")
+_MAY_HIDE = ("none", "hidden", "opacity", "font-size", "#fff", "white")
+_HIDING_STYLE = re.compile(r"display:none|visibility:hidden|(?:^|;)opacity:0(?:\.0\d*)?(?![.\d])")
+_TINY_FONT = re.compile(r"font-size:(?:0(?![.\d])|[012](?:\.\d+)?p[xt])")
+_WHITE_TEXT = re.compile(r"(?:^|;)color:(?:#fff(?:fff)?\b|white|transparent|rgb\(255,255,255\))")
+_HIDING_RULE = re.compile(r"(?:^|\})([.#][a-zA-Z][\w-]*)\{[^{}]*display:none")
+
+
+class Page(NamedTuple):
+    text: str
+    hidden_text: str
+    headings: list[str]
+    links: list[Link]
+
+
+def render(source: str) -> Page:
+    lowered = source.lower()
+    if "<pre" not in lowered:
+        source = source.replace("\n", " ")
+    # Line ends are white space to HTML, so they stay where they are put, even inside tables.
+    document = LexborHTMLParser(_LINE_START.sub("\n<", source))
+    body = document.body
+    if body is None:
+        return Page("", "", [], [])
+
+    sheet = "".join(node.text() for node in document.tags("style"))
+    body.strip_tags(["script", "style", "title"])
+    hidden = _take_hidden(body, sheet) if any(hint in lowered for hint in _MAY_HIDE) else []
+    links = [
+        Link(url, _squeeze(node.text()))
+        for node in document.tags("a")[:MAX_LINKS]
+        if (url := node.attrs.get("href"))
+    ]
+    headings = [_squeeze(node.text()) for node in body.css("h1,h2,h3")[:MAX_HEADINGS]]
+    for quote in _outermost(document.tags("blockquote")):
+        quote.replace_with("\n> " + _tidy(quote.text()).replace("\n", "\n> ") + "\n")
+    return Page(_tidy(body.text()), _squeeze(" ".join(hidden)), headings, links)
+
+
+def _take_hidden(body: LexborNode, sheet: str) -> list[str]:
+    """Removes the elements that nobody sees, and returns their text."""
+    # Rules under @media hide one of two layouts, of which the reader sees either.
+    hidden_by_sheet = _HIDING_RULE.findall("".join(sheet.partition("@media")[0].split()))[:20]
+    hidden = body.css(",".join(["[hidden]", *hidden_by_sheet]))
+    styled = body.css("[style],font[color]")[:_MAX_STYLED_ELEMENTS]
+    hidden += [node for node in styled if _is_invisible(node, painted="background" in sheet)]
+    texts = []
+    for node in _outermost(hidden):
+        texts.append(node.text())
+        node.replace_with("")
+    return texts
+
+
+def _is_invisible(node: LexborNode, painted: bool) -> bool:
+    attributes = node.attrs
+    style = (attributes.get("style") or f"color:{attributes.get('color')}").replace(" ", "").lower()
+    if _HIDING_STYLE.search(style):
+        return True
+    if _TINY_FONT.search(style):  # layout cells set it too, and their children set it back
+        return "font-size" not in (node.inner_html or "")
+    return not painted and bool(_WHITE_TEXT.search(style)) and _is_on_white(node)
+
+
+def _is_on_white(node: LexborNode | None) -> bool:
+    if node is not None and "color" in (node.inner_html or ""):
+        return False
+    while node is not None and node.tag != "html":
+        attributes = node.attrs
+        if "background" in attributes or "background" in (attributes.get("style") or "").lower():
+            return False
+        if colour := attributes.get("bgcolor"):
+            return bool(_WHITE_TEXT.match(f"color:{colour.lower()}"))
+        node = node.parent
+    return True
+
+
+def _outermost(nodes: list[LexborNode]) -> list[LexborNode]:
+    """Replacing a node frees those inside it, so they must not be touched afterwards."""
+    by_identity = {node.mem_id: node for node in nodes}
+
+    def is_inside_another(node: LexborNode) -> bool:
+        ancestor = node.parent
+        while ancestor is not None and ancestor.mem_id not in by_identity:
+            ancestor = ancestor.parent
+        return ancestor is not None
+
+    return [node for node in by_identity.values() if node.tag != "body" and not is_inside_another(node)]
+
+
+def _squeeze(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _tidy(text: str) -> str:
+    return _BLANK_LINES.sub("\n\n", "\n".join([" ".join(line.split()) for line in text.split("\n")])).strip()

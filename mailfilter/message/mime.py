@@ -1,0 +1,108 @@
+"""The MIME tree of a message, however it is broken, within limits of depth and parts."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, NamedTuple
+
+import fast_mail_parser
+
+if TYPE_CHECKING:
+    import email.message
+
+MAX_DEPTH = 20
+MAX_PARTS = 1000
+MAX_SALVAGED_BYTES = 256 * 1024
+
+_BODY_TYPES = ("text/plain", "text/html", "text", "")
+_BOUNDARY_LINE = re.compile(rb"\n--")
+
+
+class Part(NamedTuple):
+    media_type: str
+    headers: dict[str, list[str]]  # by lower-case name
+    filename: str
+    content: bytes | None  # of body text only: attachments are never decoded
+    children: list[Part]
+
+
+def read_tree(raw: bytes, defects: list[str]) -> Part:
+    """Appends to `defects` what was wrong."""
+    raw = _first_parts(raw, defects)
+    try:
+        return _strict_part(fast_mail_parser.parse_email_tree(raw, mode="lazy"), 0)
+    except fast_mail_parser.ParseError as error:
+        defects.append("bad-encoding" if isinstance(error, fast_mail_parser.DecodeError) else "bad-structure")
+    return _salvage(raw[:MAX_SALVAGED_BYTES])
+
+
+def attached_messages(raw: bytes) -> list[bytes]:
+    """The messages that were forwarded as attachments of this one."""
+    try:
+        attachments = fast_mail_parser.parse_email(raw, mode="lazy").attachments
+        return [
+            attachment.content
+            for attachment in attachments
+            if attachment.mimetype == "message/rfc822" or attachment.filename.lower().endswith(".eml")
+        ]
+    except fast_mail_parser.ParseError:
+        return []
+
+
+def _first_parts(raw: bytes, defects: list[str]) -> bytes:
+    if raw.count(b"\n--") <= MAX_PARTS:
+        return raw
+    defects.append("too-many-parts")
+    lines = _BOUNDARY_LINE.finditer(raw)
+    return raw[: next(line for number, line in enumerate(lines) if number == MAX_PARTS).start()]
+
+
+def _is_body(media_type: str, disposition: str | None) -> bool:
+    return media_type in _BODY_TYPES and disposition != "attachment"
+
+
+def _strict_part(node: fast_mail_parser.PyLazyMimePart, depth: int) -> Part:
+    media_type, children = node.content_type, node.children
+    if depth > MAX_DEPTH or (not children and media_type.startswith("multipart/")):
+        raise fast_mail_parser.MimeStructureError(media_type)
+    headers = {name.lower(): values for name, values in node.headers.items()}
+    if len(headers) < len(node.headers):  # one name in two spellings
+        headers = {}
+        for name, values in node.headers.items():
+            headers.setdefault(name.lower(), []).extend(values)
+    content = node.content if _is_body(media_type, node.disposition) else None
+    return Part(media_type, headers, node.filename, content, [_strict_part(c, depth + 1) for c in children])
+
+
+def _salvage(raw: bytes) -> Part:
+    """Mail clients show what they can of a broken message, so the filter has to read that too."""
+    import email.parser
+
+    parser = email.parser.BytesParser()
+    try:
+        return _lenient_part(parser.parsebytes(raw), 0)
+    except RecursionError:
+        return _lenient_part(parser.parsebytes(raw, headersonly=True), 0)
+
+
+def _lenient_part(node: email.message.Message, depth: int) -> Part:
+    fields = "".join(f"{name}: {value}\n" for name, value in node.raw_items())
+    described = fast_mail_parser.parse_email_tree(
+        f"Content-Type: text/plain\nContent-Transfer-Encoding: 8bit\n{fields}\n".encode(
+            errors="surrogateescape"
+        ),
+        mode="lazy",
+    )
+    # The two fields put first keep the strict parser from tripping again; they are no part of the message.
+    headers = _strict_part(described, 0).headers
+    for name in "content-type", "content-transfer-encoding":
+        del headers[name][0]
+    media_type, payload = node.get_content_type(), node.get_payload(decode=True)
+    if not isinstance(payload, bytes):
+        nested = node.get_payload() if depth < MAX_DEPTH else [n for n in node.walk() if not n.is_multipart()]
+        children = [_lenient_part(child, depth + 1) for child in nested if not isinstance(child, str)]
+        return Part(media_type, headers, "", None, children)
+    if media_type.startswith(("multipart/", "message/")):
+        media_type = "text/plain"
+    is_body = _is_body(media_type, node.get_content_disposition())
+    return Part(media_type, headers, described.filename, payload if is_body else None, [])

@@ -1,0 +1,90 @@
+"""Bytes to Message. Bad mail never raises: it is read as far as it goes, and its defects are named."""
+
+import hashlib
+import re
+
+from mailfilter.config.spam import SUBJECT_TAG
+from mailfilter.message import charsets, html, mime
+from mailfilter.message.body import MAX_TEXT_CHARS, Body
+from mailfilter.message.message import Link, Message
+
+MAX_HEADER_BYTES = 256 * 1024
+_MAX_ATTACHMENTS = 50
+
+_BEFORE_HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?(?:[\r\n]*(?=[!-9;-~]+: |From ))?(?:From [^\n]*\n)?")
+_HEADER_END = re.compile(rb"\n\r?\n")
+_IDENTIFYING_HEADERS = ("message-id", "date", "from", "to")
+_TRACE_HEADERS = ("received", "authentication-results")
+_OUR_HEADER = b"\nX-Mailfilter-Score:"
+
+
+def parse(raw: bytes, envelope_sender: str | None = None) -> Message:
+    """Give the envelope's sender for mail that is arriving; delivered mail has it as Return-Path."""
+    defects: list[str] = []
+    raw, body_start = _from_first_header(raw, defects)
+    root = mime.read_tree(raw, defects)
+    body = Body(root)
+
+    headers = root.headers
+    if envelope_sender is None:
+        _drop_later_hops(headers, b"\n" + raw[:body_start])
+    else:
+        headers["return-path"] = [f"<{envelope_sender}>"]
+    for name in "subject", "from":
+        if name in headers:
+            headers[name] = [_decode_bare_jis(value) for value in headers[name]]
+    subject = SUBJECT_TAG.sub("", " ".join(headers.get("subject", ()))[:1000]).strip()
+
+    text = "\n\n".join(body.texts)
+    if len(text) > MAX_TEXT_CHARS:
+        defects.append("long-text")
+    return Message(
+        fingerprint=_fingerprint(headers, subject, raw[body_start:]),
+        headers=headers,
+        subject=subject,
+        text=text[:MAX_TEXT_CHARS],
+        headings=tuple(heading[:200] for heading in body.headings[: html.MAX_HEADINGS]),
+        hidden_text=" ".join(body.hidden_texts).strip()[:1000],
+        markup=body.markup,
+        links=tuple([Link(link.url[:300], link.text[:100]) for link in body.links[: html.MAX_LINKS]]),
+        attachments=tuple(body.attachments[:_MAX_ATTACHMENTS]),
+        part_types=tuple(body.part_types[:_MAX_ATTACHMENTS]),
+        defects=tuple(defects),
+    )
+
+
+def _from_first_header(raw: bytes, defects: list[str]) -> tuple[bytes, int]:
+    """The message without what saving it put in front (BOM, mbox From line), and where its body starts."""
+    if b"\n" not in raw:
+        raw = raw.replace(b"\r", b"\n")
+    if preamble := _BEFORE_HEADERS.match(raw):
+        raw = raw[preamble.end() :]
+    blank_line = _HEADER_END.search(raw)
+    header_end = blank_line.start() if blank_line else len(raw)
+    if blank_line and header_end > MAX_HEADER_BYTES:
+        defects.append("long-header")
+        return raw[:MAX_HEADER_BYTES] + raw[header_end:], MAX_HEADER_BYTES
+    if header_end > MAX_HEADER_BYTES:
+        return raw[:MAX_HEADER_BYTES], 0
+    return raw, header_end if blank_line else 0
+
+
+def _drop_later_hops(headers: dict[str, list[str]], block: bytes) -> None:
+    """What stands above our own headers was added after the filter saw the message."""
+    if "x-mailfilter-score" in headers:
+        above = block[: max(block.find(_OUR_HEADER), 0)].lower()
+        for name in _TRACE_HEADERS:
+            del headers.get(name, [])[: above.count(f"\n{name}:".encode())]
+
+
+def _decode_bare_jis(value: str) -> str:
+    """Older Japanese mailers put ISO-2022-JP into headers without RFC 2047."""
+    return charsets.decode(value.encode(), "") if charsets.JIS_ESCAPE in value else value
+
+
+def _fingerprint(headers: dict[str, list[str]], subject: str, body: bytes) -> bytes:
+    identity = [value for name in _IDENTIFYING_HEADERS for value in headers.get(name, ())]
+    # Delivery refolds headers, changes line ends, and in an mbox puts ">" before "From ".
+    digest = hashlib.sha256("\0".join([*identity, subject, ""]).encode().translate(None, b" \t\r\n"))
+    digest.update(body.translate(None, b" \t\r\n>"))
+    return digest.digest()[:16]
