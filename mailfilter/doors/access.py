@@ -1,0 +1,43 @@
+"""Who may connect, and whom they may write to. These rules are what keeps the relay from being open."""
+
+import ipaddress
+import re
+from contextlib import suppress
+
+from mailfilter.config.serve import ServeSettings
+
+# A next hop that trusts us would route user%far@local, far!user@local or "user@far"@local onward.
+_ROUTING = re.compile(r"[%!@]")
+
+
+class Access:
+    def __init__(self, settings: ServeSettings) -> None:
+        self._networks = [ipaddress.ip_network(text, strict=False) for text in settings.trusted_networks]
+        self._domains = {_ascii(domain) for domain in settings.local_domains}
+
+    @property
+    def open_to_strangers(self) -> bool:
+        return bool(self._domains)
+
+    def trusts(self, peer: object) -> bool:
+        """`peer` is a socket's peer name. This machine is always trusted."""
+        if not isinstance(peer, tuple):
+            return peer is not None  # a Unix socket; None is a client that has already gone
+        if peer[0] == "127.0.0.1":
+            return True
+        address = ipaddress.ip_address(peer[0])
+        address = getattr(address, "ipv4_mapped", None) or address
+        return address.is_loopback or any(address in network for network in self._networks)
+
+    def is_local(self, recipient: str) -> bool:
+        """May a stranger write to this address?"""
+        local_part, _, domain = recipient.rpartition("@")
+        if not local_part:
+            return recipient.lower() == "postmaster"  # RFC 5321 section 4.5.1
+        return _ascii(domain) in self._domains and not _ROUTING.search(local_part)
+
+
+def _ascii(domain: str) -> str:
+    with suppress(UnicodeError):
+        domain = domain.encode("idna").decode()
+    return domain.lower().removesuffix(".")
