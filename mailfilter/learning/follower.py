@@ -1,0 +1,115 @@
+"""Following the ledger: once before a command scores, and for as long as `serve` runs.
+
+While the database cannot be read, the last snapshots stay in use.
+"""
+
+import logging
+import shutil
+import time
+from contextlib import closing
+from typing import Protocol
+
+from mailfilter.config.schema import Config
+from mailfilter.config.users import SITE
+from mailfilter.errors import Failure
+from mailfilter.learning.publisher import Publisher
+from mailfilter.models.snapshots import SnapshotFiles, Version, snapshot_root
+from mailfilter.store.database import Database, connect, exists
+from mailfilter.store.owners import Mark, marks
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.25
+SWEEP_SECONDS = 5  # how often the files are looked over too
+
+
+class Stop(Protocol):
+    def wait(self, timeout: float, /) -> bool: ...
+
+
+def catch_up(config: Config, owner: str = SITE) -> None:
+    """Brings the snapshots that score this owner's mail up to date. Cheap when they are."""
+    if not exists(config):
+        return
+    try:
+        with connect(config) as database:
+            publisher = Publisher(config, database)
+            for each in {SITE, owner}:
+                publisher.publish(each)
+    except Failure as failure:
+        log.warning("using the models last seen: %s", failure)
+
+
+def follow(config: Config, stop: Stop) -> None:
+    """Keeps every owner's snapshots current, and their checkpoints fresh, until told to stop."""
+    with closing(Follower(config)) as follower:
+        follower.poll()
+        while not stop.wait(POLL_SECONDS):
+            follower.poll()
+
+
+class Follower:
+    def __init__(self, config: Config) -> None:
+        from mailfilter.learning.refitter import Refitter  # not on a command's start-up path
+
+        self._config = config
+        self._refitter = Refitter(config)
+        self._database: Database | None = None
+        self._marks: dict[str, Mark] = {}
+        self._versions: dict[str, tuple[Version, ...]] = {}
+        self._next_sweep = 0.0
+        self._failing = False
+
+    def poll(self) -> None:
+        try:
+            self._poll()
+        except Failure as failure:
+            if not self._failing:
+                log.error("cannot follow the ledger, so the models stay as they are: %s", failure)
+            self._failing = True
+            self._disconnect()
+        else:
+            if self._failing:
+                log.warning("following the ledger again")
+            self._failing = False
+
+    def close(self) -> None:
+        self._refitter.close()
+        self._disconnect()
+
+    def _poll(self) -> None:
+        sweeping = time.monotonic() >= self._next_sweep
+        if sweeping:
+            self._next_sweep = time.monotonic() + SWEEP_SECONDS
+            if not self._config.database:
+                self._disconnect()  # a restore may have replaced the file
+        self._database = self._database or connect(self._config)
+        publisher = Publisher(self._config, self._database)
+
+        # Listed first: a folder made later may be that of an owner who is not among the marks yet.
+        folders = set(snapshot_root(self._config.state).glob("*")) if sweeping else set()
+        current = marks(self._database)
+        for owner in sorted(current.keys() | self._marks.keys()):
+            changed = current.get(owner) != self._marks.get(owner)
+            if changed or (sweeping and self._files(owner).versions() != self._versions[owner]):
+                self._publish(publisher, owner, current.get(owner))
+        if sweeping:
+            for erased in folders - {self._files(owner).folder for owner in (SITE, *current)}:
+                shutil.rmtree(erased, ignore_errors=True)
+        self._refitter.poll(publisher)
+
+    def _publish(self, publisher: Publisher, owner: str, mark: Mark | None) -> None:
+        unfitted = publisher.publish(owner, may_fit=False)
+        if mark is None:
+            del self._marks[owner], self._versions[owner]
+            return
+        self._marks[owner], self._versions[owner] = mark, self._files(owner).versions()
+        self._refitter.consider(owner, urgent=bool(unfitted))
+
+    def _files(self, owner: str) -> SnapshotFiles:
+        return SnapshotFiles(self._config.state, owner)
+
+    def _disconnect(self) -> None:
+        if self._database:
+            self._database.close()
+            self._database = None

@@ -1,0 +1,160 @@
+"""Keeps this machine's snapshots equal to the ledger, and makes the checkpoints that they start from."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import msgspec
+import numpy as np
+
+from mailfilter.config.schema import Config
+from mailfilter.config.users import SITE
+from mailfilter.errors import Failure
+from mailfilter.learning.kinds import KINDS, Kind
+from mailfilter.learning.replay import Replay
+from mailfilter.learning.vectors import Vectors
+from mailfilter.models import arrays
+from mailfilter.models.snapshots import LAYOUT, Snapshot, SnapshotFiles
+from mailfilter.store import private
+from mailfilter.store.connection import Damaged, Database
+from mailfilter.store.journal import Checkpoint, Journal
+from mailfilter.store.ledger import Ledger
+from mailfilter.store.owners import Layout, epoch_of, layout_of
+
+log = logging.getLogger(__name__)
+
+REFIT_SHARE = 0.1  # a refit is due when the steps since the checkpoint reach this share of its lessons
+
+
+class _NoCheckpoint(Exception):
+    """The model's checkpoint is damaged, or was made from other features."""
+
+
+class Publisher:
+    def __init__(self, config: Config, database: Database) -> None:
+        self._config = config
+        self.database = database
+        self.vectors = Vectors(config, Ledger(database))
+
+    def publish(self, owner: str, *, may_fit: bool = True) -> list[str]:
+        """Rewrites the snapshots that are behind or damaged. Returns the kinds that need a fit first."""
+        files = SnapshotFiles(self._config.state, owner)
+        if not epoch_of(self.database, owner) and not any(files.versions()):
+            return []
+        with self._turn(files, "write"), self.database.reading():
+            self._publish_layout(files, layout_of(self.database, owner))
+            unfitted = []
+            for kind in KINDS.values():
+                try:
+                    self._publish_model(files, kind, Journal(self.database, owner, kind.name))
+                except _NoCheckpoint:
+                    unfitted.append(kind.name)
+        if not (unfitted and may_fit):
+            return unfitted
+        for name in unfitted:
+            self.refit(owner, name)
+        return self.publish(owner, may_fit=False)
+
+    def is_due(self, owner: str, kind: str) -> bool:
+        journal = Journal(self.database, owner, kind)
+        checkpoint = journal.checkpoints().get(self.vectors.scheme)
+        fitted, lessons = (checkpoint.sequence, checkpoint.lessons) if checkpoint else (0, 0)
+        return journal.head() - fitted >= max(1, REFIT_SHARE * lessons)
+
+    def refit_due(self, owner: str) -> None:
+        for kind in KINDS:
+            if self.is_due(owner, kind):
+                self.refit(owner, kind)
+
+    def refit(self, owner: str, kind: str, *, purge: bool = False) -> None:
+        """Fits a new checkpoint, unless another process does so first. Learning goes on meanwhile.
+
+        With `purge` it always fits, and drops other schemes' checkpoints, so that no withdrawn lesson remains.
+        """
+        journal, scheme = Journal(self.database, owner, kind), self.vectors.scheme
+
+        def basis() -> tuple[str, Checkpoint | None]:
+            return epoch_of(self.database, owner), journal.checkpoints().get(scheme)
+
+        epoch, previous = basis()
+        if not journal.head():
+            return
+        with self._turn(SnapshotFiles(self._config.state, owner), "refit"):
+            if not purge and basis() != (epoch, previous):
+                return
+            replay = self._fit(KINDS[kind], journal)
+            encoded = b"".join(arrays.encode(replay.to_arrays()))
+            # Another scheme's checkpoint is kept while some machine still renews it as often as ours.
+            up_to = replay.start if purge else previous.sequence if previous else 0
+            with self.database.transaction():
+                epoch_now, latest = basis()
+                if epoch_now == epoch and (latest is None or latest.sequence <= replay.start):
+                    journal.save_checkpoint(scheme, replay.start, len(replay.fitted), encoded, up_to=up_to)
+
+    def _fit(self, kind: Kind, journal: Journal) -> Replay:
+        with self.database.reading():
+            head, labels = journal.head(), kind.window(journal)
+            vectors = self.vectors.of([label.lesson for label in labels])
+        model = kind.fit(vectors, [label.value for label in labels], self._config) if labels else kind.empty()
+        return Replay(model, np.array(sorted(label.sequence for label in labels), np.int64), head)
+
+    def _publish_model(self, files: SnapshotFiles, kind: Kind, journal: Journal) -> None:
+        head = journal.head()
+        if not head:
+            files.remove(kind.name)
+            return
+        checkpoints = journal.checkpoints()
+        checkpoint = checkpoints.get(self.vectors.scheme)
+        if checkpoints and not checkpoint:
+            raise _NoCheckpoint
+        start = checkpoint.sequence if checkpoint else 0
+        base = [epoch_of(self.database, journal.owner), self.vectors.scheme, checkpoint and checkpoint.id]
+
+        old = _read_if_whole(files, kind.name)
+        if old and old.note["base"] == base and old.note["sequence"] <= head:
+            if old.note["sequence"] == head:
+                return
+            replay, after = Replay.from_arrays(kind, old.arrays, start), old.note["sequence"]
+        else:
+            replay, after = _load(kind, journal, checkpoint), start
+        replay.advance(journal, after, self.vectors)
+        note = {"base": base, "sequence": head}
+        files.write(kind.name, Snapshot(replay.to_arrays(dense=journal.owner == SITE), note))
+
+    @staticmethod
+    def _publish_layout(files: SnapshotFiles, layout: Layout) -> None:
+        if layout == Layout():
+            files.remove(LAYOUT)
+            return
+        old = _read_if_whole(files, LAYOUT)
+        if not old or msgspec.convert(old.note, Layout) != layout:
+            files.write(LAYOUT, Snapshot({}, layout))
+
+    @contextmanager
+    def _turn(self, files: SnapshotFiles, job: str) -> Iterator[None]:
+        try:
+            with private.locked(files.folder / f"{job}.lock"):
+                yield
+        except OSError as error:
+            raise Failure(
+                f"cannot write in {files.folder}: {error.strerror}; run `mailfilter check`"
+            ) from error
+
+
+def _load(kind: Kind, journal: Journal, checkpoint: Checkpoint | None) -> Replay:
+    if checkpoint is None:
+        return Replay.empty(kind)
+    try:
+        fitted, _ = arrays.decode(journal.arrays(checkpoint))
+    except ValueError as error:
+        log.warning("a checkpoint of the %s model is damaged (%s), and needs a refit", kind.name, error)
+        raise _NoCheckpoint from error
+    return Replay.from_arrays(kind, fitted, checkpoint.sequence)
+
+
+def _read_if_whole(files: SnapshotFiles, part: str) -> Snapshot | None:
+    try:
+        return files.read(part)
+    except Damaged:
+        log.warning("%s is damaged; making it again from the ledger", files.folder / part)
+        return None

@@ -1,0 +1,61 @@
+"""Files in the state folder: readable by its owner alone, and replaced whole or not at all.
+
+What root creates is handed to the folder's owner, so `sudo mailfilter ...` never locks the service out.
+"""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+
+def make_folder(path: Path) -> None:
+    if path.is_dir():
+        return
+    if not path.parent.exists():
+        make_folder(path.parent)
+    with suppress(FileExistsError):
+        path.mkdir(mode=0o700)
+        _hand_over(path)
+
+
+def create(path: Path) -> None:
+    """Makes an empty file, unless there is one."""
+    make_folder(path.parent)
+    with suppress(FileExistsError):
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
+        _hand_over(path)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Readers see the old file or the new one. Writers take turns, so a killed one's draft is reused."""
+    draft = path.with_suffix(".draft")
+    draft.unlink(missing_ok=True)
+    create(draft)
+    try:
+        with open(os.open(draft, os.O_WRONLY | os.O_NOFOLLOW), "wb") as file:
+            yield file
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Waits for its turn among the threads and processes of this machine."""
+    create(path)
+    with path.open("rb") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        try:
+            yield
+        finally:
+            fcntl.flock(file, fcntl.LOCK_UN)  # closing is not enough once a child has been forked
+
+
+def _hand_over(path: Path) -> None:
+    if os.geteuid() == 0:
+        folder = path.parent.stat()
+        os.chown(path, folder.st_uid, folder.st_gid, follow_symlinks=False)
