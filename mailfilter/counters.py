@@ -12,7 +12,14 @@ from mailfilter.engine.assessment import Verdict
 
 Door = Literal["smtp", "lmtp", "milter", "spamd", "pipe"]
 Outcome = Literal["delivered", "rejected", "deferred", "scanned"]
-Event = Literal["routed", "analysis_failures", "connections_refused", "worker_restarts", "history_dropped"]
+Event = Literal[
+    "routed",
+    "analysis_failures",
+    "connections_refused",
+    "worker_restarts",
+    "history_write_failures",
+    "history_dropped",
+]
 
 DOORS: tuple[Door, ...] = get_args(Door)
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)

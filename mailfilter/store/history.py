@@ -18,6 +18,7 @@ from mailfilter.store.connection import Database, Row
 from mailfilter.store.database import connect
 from mailfilter.store.schema import Schema
 
+DAY = 86400
 SEGMENT = 4096  # entries that the search index covers at a time
 MAX_BATCH = 512  # entries written at a time
 
@@ -162,11 +163,15 @@ class History:
     def recent(self, view: View, limit: int, before: int | None = None) -> list[Entry]:
         """Newest first."""
         before = last_id(self.database) + 1 if before is None else before
-        return self._select(f"{_VIEWS[view]} AND id < ? ORDER BY id DESC LIMIT ?", before, limit)
+        query = f"{self._select()} AND {_VIEWS[view]} AND id < ? ORDER BY id DESC LIMIT ?"
+        return list(
+            map(Entry.from_row, self.database.execute(query, (*self.scope.parameters, before, limit)))
+        )
 
     def entries(self, ids: Sequence[int]) -> list[Entry]:
         """Newest first."""
-        return self._select(f"id IN ({', '.join('?' * len(ids))}) ORDER BY id DESC", *ids) if ids else []
+        rows = self.database.execute_in(f"{self._select()} AND id IN", self.scope.parameters, ids)
+        return list(map(Entry.from_row, sorted(rows, reverse=True)))
 
     def message(self, entry: Entry) -> Message | None:
         """None once its extract has expired."""
@@ -181,6 +186,11 @@ class History:
                 return msgspec.msgpack.decode(extract, type=Message)
         return None
 
+    def oldest_extract(self) -> int:
+        """Entries with a lower id can no longer be corrected."""
+        [(first,)] = self.database.execute("SELECT min(first) FROM history_extracts")
+        return int(first or last_id(self.database) + 1)
+
     def volume(self, since: str) -> dict[tuple[str, Verdict], int]:
         """Messages by day and verdict."""
         return self._counts("history_tallies", "day, verdict", "sum(messages)", since)
@@ -193,13 +203,9 @@ class History:
         """Standing corrections by the day they were made, and label."""
         return self._counts("corrections", "day, label", "count(*)", since)
 
-    def _select(self, clauses: str, *parameters: object) -> list[Entry]:
-        rows = self.database.execute(
-            f"""SELECT history.*, label, corrections.folder FROM history LEFT JOIN corrections ON entry = id
-            WHERE {self.scope.condition("history")} AND {clauses}""",
-            (*self.scope.parameters, *parameters),
-        )
-        return [Entry.from_row(row) for row in rows]
+    def _select(self) -> str:
+        return f"""SELECT history.*, label, corrections.folder FROM history LEFT JOIN corrections ON entry = id
+            WHERE {self.scope.condition("history")}"""
 
     def _counts(self, table: str, columns: str, count: str, since: str) -> dict[tuple[Any, Any], int]:
         rows = self.database.execute(

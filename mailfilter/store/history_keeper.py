@@ -10,11 +10,10 @@ from mailfilter.errors import Failure
 from mailfilter.store import history_index
 from mailfilter.store.connection import Database
 from mailfilter.store.database import exists
-from mailfilter.store.history import SCHEMA, day_of, last_id, open_history
+from mailfilter.store.history import DAY, SCHEMA, day_of, last_id, open_history
 
 log = logging.getLogger(__name__)
 
-DAY = 86400
 _EVERY_SECONDS = 60
 _ROWS_A_TURN = 1000  # deleted in one transaction, so that the recorders wait only briefly
 

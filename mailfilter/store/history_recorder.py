@@ -162,6 +162,7 @@ class Recorder:
             if not self._failing:
                 log.warning("history: not being written, while mail flows on: %s", failure)
             self._failing = True
+            self._tally.bump("history_write_failures")
             self._disconnect()
             return False
         if self._failing:

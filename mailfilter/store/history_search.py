@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from mailfilter.errors import Failure
 from mailfilter.store import history_index
-from mailfilter.store.connection import BATCH
 from mailfilter.store.history import Entry, History
 from mailfilter.store.history_terms import fold, pattern
 from mailfilter.text.display import printable
@@ -31,12 +30,9 @@ def search(history: History, query: str, limit: int, before: int | None = None) 
     words = fold(printable(query)).split()
     if not words:
         raise Failure("give a word to search for", os.EX_USAGE)
-    matches = _matches(history, words, before)
     keyword = pattern(words[0])
-    hits: list[Hit] = []
-    while ids := list(islice(matches, min(BATCH, limit - len(hits)))):
-        hits += [_hit(entry, keyword) for entry in history.entries(ids)]
-    return hits
+    ids = list(islice(_matches(history, words, before), limit))
+    return [_hit(entry, keyword) for entry in history.entries(ids)]
 
 
 def _matches(history: History, words: list[str], before: int | None) -> Iterator[int]:
