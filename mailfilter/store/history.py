@@ -204,7 +204,8 @@ class History:
         return self._counts("corrections", "day, label", "count(*)", since)
 
     def _select(self) -> str:
-        return f"""SELECT history.*, label, corrections.folder FROM history LEFT JOIN corrections ON entry = id
+        return f"""SELECT history.*, label, corrections.folder
+            FROM history LEFT JOIN corrections ON entry = id
             WHERE {self.scope.condition("history")}"""
 
     def _counts(self, table: str, columns: str, count: str, since: str) -> dict[tuple[Any, Any], int]:

@@ -26,7 +26,7 @@ class Chart(NamedTuple):
         """A round, even number that no column passes."""
         tallest = max(sum(column.counts.values()) for column in self.columns)
         steps = (step * 10**power for power in count() for step in (2, 4, 6, 8, 10, 12, 16))
-        return next(step for step in steps if step >= tallest)
+        return next(int(step) for step in steps if step >= tallest)
 
 
 class Trends(NamedTuple):

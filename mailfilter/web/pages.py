@@ -130,6 +130,7 @@ def _page(visit: Visit, template: str, **values: object) -> web.Response:
     waiting = len(visit.history.recent("review", _MAX_BADGE + 1))
     return render(
         template,
+        200,
         page=template,
         here=_here(visit),
         csrf=visit.csrf,

@@ -9,7 +9,7 @@ from mailfilter.engine.assessment import probability
 from mailfilter.text.display import printable
 
 
-def render(template: str, status: int = 200, **values: object) -> web.Response:
+def render(template: str, status: int, **values: object) -> web.Response:
     text = _TEMPLATES.get_template(f"{template}.html").render(values, status=status)
     return web.Response(text=text, status=status, content_type="text/html")
 
