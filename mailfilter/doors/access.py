@@ -3,16 +3,20 @@
 import ipaddress
 import re
 from contextlib import suppress
+from functools import lru_cache
 
 from mailfilter.config.serve import ServeSettings
 
+_LOOPBACK = ("127.0.0.0/8", "::1")
 # A next hop that trusts us would route user%far@local, far!user@local or "user@far"@local onward.
 _ROUTING = re.compile(r"[%!@]")
 
 
 class Access:
     def __init__(self, settings: ServeSettings) -> None:
-        self._networks = [ipaddress.ip_network(text, strict=False) for text in settings.trusted_networks]
+        networks = settings.trusted_networks or _LOOPBACK
+        self._networks = [ipaddress.ip_network(text, strict=False) for text in networks]
+        self._trusts_host = lru_cache(1024)(self._in_networks)
         self._domains = {_ascii(domain) for domain in settings.local_domains}
 
     @property
@@ -20,14 +24,15 @@ class Access:
         return bool(self._domains)
 
     def trusts(self, peer: object) -> bool:
-        """`peer` is a socket's peer name. This machine is always trusted."""
-        if not isinstance(peer, tuple):
-            return peer is not None  # a Unix socket; None is a client that has already gone
-        if peer[0] == "127.0.0.1":
-            return True
-        address = ipaddress.ip_address(peer[0])
+        """`peer` is a socket's peer name. A Unix socket is guarded by its folder's permissions."""
+        if isinstance(peer, tuple):
+            return self._trusts_host(peer[0])
+        return peer is not None  # None is a client that has already gone
+
+    def _in_networks(self, host: str) -> bool:
+        address = ipaddress.ip_address(host)
         address = getattr(address, "ipv4_mapped", None) or address
-        return address.is_loopback or any(address in network for network in self._networks)
+        return any(address in network for network in self._networks)
 
     def is_local(self, recipient: str) -> bool:
         """May a stranger write to this address?"""

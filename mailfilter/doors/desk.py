@@ -4,17 +4,16 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-import msgspec
-
 from mailfilter.config.schema import Config
-from mailfilter.config.users import SITE
 from mailfilter.counters import Door, Outcome, Tally
 from mailfilter.doors.access import Access
 from mailfilter.doors.board import Board
 from mailfilter.doors.guard import Guard, Raw
 from mailfilter.doors.log import log_fields
-from mailfilter.engine.assessment import INBOX, Assessment
+from mailfilter.engine.assessment import Assessment
 from mailfilter.engine.engine import Engine
+from mailfilter.folder_names import INBOX
+from mailfilter.message.stamp import stamp
 from mailfilter.store.history_recorder import Recorder
 
 REJECTION = "550 5.7.1 This message was refused as spam"
@@ -32,7 +31,7 @@ class Desk:
         self._history = Recorder(config, tally)
 
     def admits(self, peer: object) -> bool:
-        """Is this socket peer on this machine or in a trusted network?"""
+        """Is this socket peer in a trusted network?"""
         return self.access.trusts(peer)
 
     def enter(self, welcome: bool = True) -> bool:
@@ -59,15 +58,17 @@ class Desk:
 
     async def assess(self, raw: Raw, recipients: Sequence[str], sender: str | None = None) -> Assessment:
         """Never raises. `recipients` are addresses or user names; `sender` is the envelope's."""
-        owners = {self.config.users.owner_of([recipient]) for recipient in recipients}
-        owner = next(iter(owners)) if len(owners) == 1 else SITE
+        owner = self.config.users.owner_of(recipients)
+
+        def analyse(data: bytes) -> Assessment:
+            # Without a sender the engine takes mail for delivered, and would believe forged headers of ours.
+            return self._engine.assess(stamp(data, ()) if sender is None else data, owner, sender)
+
         began = time.perf_counter()
-        assessment = await self._guard.run(lambda data: self._engine.assess(data, owner, sender), raw)
+        assessment = await self._guard.run(analyse, raw)
         self._tally.analysis(time.perf_counter() - began)
         if assessment.message is None:
             self._tally.bump("analysis_failures")
-        if len(owners) > 1 and assessment.verdict != "spam":  # no folder suits them all
-            return msgspec.structs.replace(assessment, folder=INBOX, folders=(), tags=())
         return assessment
 
     def rejects(self, assessment: Assessment) -> bool:

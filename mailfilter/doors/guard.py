@@ -49,12 +49,12 @@ class Guard:
     async def run(self, analyse: Analysis, raw: Raw) -> Assessment:
         if len(raw) > LARGE_BYTES:
             async with self._large_turn:
-                return await self._run_apart(analyse, raw)
+                return await self.run_apart(analyse, raw)
         data = raw[:]
         key = _key_of(data)
         if self._board.suspects(key):
             async with self._suspect_turn:
-                return await self._run_apart(analyse, raw)
+                return await self.run_apart(analyse, raw)
         return self._run_here(analyse, data, key)
 
     def _run_here(self, analyse: Analysis, data: bytes, key: int) -> Assessment:
@@ -70,7 +70,7 @@ class Guard:
         finally:
             self._board.end_analysis(self._seat)
 
-    async def _run_apart(self, analyse: Analysis, raw: Raw) -> Assessment:
+    async def run_apart(self, analyse: Analysis, raw: Raw) -> Assessment:
         try:
             answer, status = await _in_child(lambda: pickle.dumps(analyse(raw[:])), self._seconds)
         except OSError as error:

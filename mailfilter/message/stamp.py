@@ -9,8 +9,8 @@ from collections.abc import Iterable
 
 _OUR_NAME = rb"(?:x-spam-flag|x-spam-status|x-mailfilter-[!-9;-~]*+)(?![!-9;-~])"
 _IS_OURS = re.compile(_OUR_NAME, re.IGNORECASE)
-# Takes the line feed before the field rather than the one after it: a literal start is quick to find.
-_OUR_FIELD = re.compile(rb"\n" + _OUR_NAME + rb"[^\n]*+(?:\n[ \t][^\n]*+)*+", re.IGNORECASE)
+# Starts with a line feed rather than "^", because a literal is much quicker to find.
+_OUR_FIELDS = re.compile(rb"\n(?:" + _OUR_NAME + rb"[^\n]*+(?:\n[ \t][^\n]*+)*+\n?)++", re.IGNORECASE)
 _SUBJECT = re.compile(rb"^subject[ \t]*:[ \t]*(?:\r?\n[ \t]+)?", re.IGNORECASE | re.MULTILINE)
 _EMPTY_LINE = re.compile(rb"\n\r?\n")
 _MBOX_LINE = re.compile(rb"From (?![ \t]*:)[^\n]*\n")
@@ -42,7 +42,7 @@ def stamp_header(
     block: bytes, headers: Iterable[tuple[str, str]], subject_tag: str | None, newline: bytes = b"\r\n"
 ) -> bytes:
     """A header block with ours in front. Values and the tag are ASCII, folded with "\\n"."""
-    block = _OUR_FIELD.sub(b"", b"\n" + block + b"\n")[1:-1]
+    block = _OUR_FIELDS.sub(b"\n", b"\n" + block)[1:]
     ours = "".join([f"{name}: {value}\n" for name, value in headers])
     if subject_tag:
         if subject := _SUBJECT.search(block):

@@ -1,0 +1,1 @@
+"""The relay: SMTP or LMTP in; SMTP, LMTP or a Maildir out."""

@@ -1,0 +1,141 @@
+"""One SMTP or LMTP connection to the next hop.
+
+Every wait has a time limit, and whatever goes wrong with the connection is an OSError.
+"""
+
+import asyncio
+import ssl
+from collections.abc import Iterable
+from typing import cast
+
+from mailfilter.config.addresses import Address
+from mailfilter.doors.smtp.reply import code_of, split_reply
+from mailfilter.doors.spool import CHUNK_BYTES
+
+_MAX_UNREAD_BYTES = 1024 * 1024
+
+
+class Client(asyncio.Protocol):
+    def __init__(self, seconds: float) -> None:
+        self._loop = asyncio.get_running_loop()
+        self.opened_at = self._loop.time()
+        self.extensions: dict[str, list[str]] = {}  # upper-case keywords, and their arguments
+        self._seconds = seconds
+        self._transport: asyncio.Transport | None = None
+        self._unread = b""
+        self._may_write = True
+        self._trouble: str | None = None
+        self._waiter: asyncio.Future[None] | None = None
+
+    async def connect(self, address: Address) -> str:
+        """The server's greeting."""
+        async with asyncio.timeout(self._seconds):
+            if isinstance(address, str):
+                await self._loop.create_unix_connection(lambda: self, address)
+            else:
+                await self._loop.create_connection(lambda: self, *address)
+        return await self.reply()
+
+    async def hello(self, command: str) -> None:
+        reply = await self.ask(command)
+        if code_of(reply) != 250:
+            raise ConnectionError(f"it answered {command[:4]} with {reply}")
+        lines = [line[4:].upper().split() for line in reply.split("\r\n")[1:]]
+        self.extensions = {words[0]: words[1:] for words in lines if words}
+
+    async def start_tls(self, context: ssl.SSLContext, server_name: str) -> None:
+        if "STARTTLS" not in self.extensions or code_of(await self.ask("STARTTLS")) != 220:
+            raise ConnectionError("it does not offer STARTTLS")
+        self._transport = await self._loop.start_tls(
+            self._writable(), self, context, server_hostname=server_name, ssl_handshake_timeout=self._seconds
+        )
+
+    async def ask(self, command: str) -> str:
+        self._say(command)
+        return await self.reply()
+
+    async def ask_all(self, commands: list[str]) -> list[str]:
+        """In one round trip, where the server allows it (RFC 2920)."""
+        if "PIPELINING" not in self.extensions:
+            return [await self.ask(command) for command in commands]
+        self._say("\r\n".join(commands))
+        return [await self.reply() for _ in commands]
+
+    async def write(self, chunks: Iterable[bytes]) -> None:
+        for chunk in chunks:
+            while not self._may_write:
+                await self._wait()
+            self._writable().write(chunk)
+            if len(chunk) >= CHUNK_BYTES:
+                await asyncio.sleep(0)  # other mail gets its turn, however fast the server reads
+
+    async def reply(self) -> str:
+        while not self._unread or (reply := self._take_reply()) is None:
+            await self._wait()
+        return reply
+
+    def quit(self) -> None:
+        """Part politely. Only between commands: in DATA, `abort`."""
+        if self._transport and not self._transport.is_closing():
+            self._transport.write(b"QUIT\r\n")
+            self._transport.close()
+
+    def abort(self, trouble: str = "the connection was given up") -> None:
+        self._trouble = self._trouble or trouble
+        if self._transport:
+            self._transport.abort()
+        self._wake()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._transport = None
+        self.abort("it closed the connection")
+
+    def data_received(self, data: bytes) -> None:
+        self._unread += data
+        if len(self._unread) > _MAX_UNREAD_BYTES:
+            self.abort("its reply has no end")
+        self._wake()
+
+    def pause_writing(self) -> None:
+        self._may_write = False
+
+    def resume_writing(self) -> None:
+        self._may_write = True
+        self._wake()
+
+    def _say(self, text: str) -> None:
+        self._writable().write(f"{text}\r\n".encode(errors="surrogateescape"))
+
+    def _writable(self) -> asyncio.Transport:
+        if self._unread:  # it would be taken for the answer to what we write next
+            raise ConnectionError(f"it spoke out of turn: {self._take_reply()}")
+        if self._transport is None or self._transport.is_closing():
+            raise ConnectionError(self._trouble or "it closed the connection")
+        return self._transport
+
+    def _take_reply(self) -> str | None:
+        try:
+            parts = split_reply(self._unread)
+        except ValueError as error:
+            raise ConnectionError(str(error)) from None
+        if parts is None:
+            return None
+        reply, self._unread = parts
+        return reply
+
+    async def _wait(self) -> None:
+        if self._trouble:
+            raise ConnectionError(self._trouble)
+        self._waiter = self._loop.create_future()
+        timer = self._loop.call_later(self._seconds, self.abort, "it did not answer in time")
+        try:
+            await self._waiter
+        finally:
+            timer.cancel()
+
+    def _wake(self) -> None:
+        if self._waiter and not self._waiter.done():
+            self._waiter.set_result(None)
