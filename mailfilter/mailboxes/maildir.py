@@ -3,37 +3,72 @@
 Only cur/ and new/ are read; tmp/ holds deliveries that are not finished.
 """
 
+import hashlib
 import os
 import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
+from string import ascii_lowercase
 from typing import NamedTuple
 
-_PARTS = ("new", "cur")  # in this order, a message that a client moves meanwhile is not missed
+from mailfilter.mailboxes.folders import Entry, tags_among
+from mailfilter.mailboxes.sources import File
+
+PARTS = ("new", "cur", "tmp")
 # ":" is not allowed in file names on every system; mbsync and Python's mailbox use ";" and "!".
 _INFO = re.compile(r"[:;!]2,")
 
 
-class MessageFile(NamedTuple):
-    path: str
-    unique: str  # the part of the name that stays when flags change
-    flags: str
+def is_maildir(path: Path) -> bool:
+    """Git and zip drop empty directories, so not all three need be there. A lone "new" is a common name."""
+    if (path / "cur").is_dir():
+        return True
+    others = (entry for entry in path.iterdir() if entry.name not in PARTS and entry.name[0] != ".")
+    return (path / "new").is_dir() and ((path / "tmp").is_dir() or not any(others))
 
 
-def is_maildir(path: str | Path) -> bool:
-    """Git and zip drop empty directories, so one of cur/ and new/ is enough."""
-    return any(Path(path, part).is_dir() for part in _PARTS)
+class Maildir(NamedTuple):
+    path: Path
+
+    def stamp(self) -> str:
+        # The names hold the flags. A directory's time would miss a change in the same clock tick.
+        listing = "\0".join([*sorted(self._file_names()), *self._keywords().values()])
+        return hashlib.sha256(os.fsencode(listing)).hexdigest()
+
+    def entries(self) -> Iterator[Entry]:
+        """By name, which is by time of delivery."""
+        keywords = self._keywords()
+        tags = cache(lambda flags: tags_among(keywords[flag] for flag in flags if flag in keywords))
+        files = {}
+        for name in self._file_names():
+            unique, *info = _INFO.split(name.partition("/")[2], maxsplit=1)
+            files[unique] = f"{self.path}/{name}", "".join(info)
+        for unique, (file, flags) in sorted(files.items()):
+            if "T" not in flags:
+                key = unique.encode(errors="backslashreplace").decode()
+                yield Entry(key, "S" in flags, tags(flags), partial(_modified, file), File(file))
+
+    def _file_names(self) -> Iterator[str]:
+        # In this order, a message that a client takes from new/ meanwhile is not missed.
+        for part in "new", "cur":
+            with suppress(FileNotFoundError):
+                names = os.listdir(self.path / part)  # noqa: PTH208 (ten times as quick)
+                yield from [f"{part}/{name}" for name in names if name[0] != "."]
+
+    def _keywords(self) -> dict[str, str]:
+        """By flag letter. Dovecot's file has lines such as "0 Urgent", for the letter "a"."""
+        try:
+            text = (self.path / "dovecot-keywords").read_text("utf-8-sig", errors="replace")
+        except FileNotFoundError:
+            return {}
+        numbered = dict(re.findall(r"(?m)^(\d+) (\S+)", text))
+        return {flag: numbered[str(n)] for n, flag in enumerate(ascii_lowercase) if str(n) in numbered}
 
 
-def file_names(path: str | Path) -> list[str]:
-    """The names under new/ and cur/, as "cur/NAME", in no particular order."""
-    parts = [part for part in _PARTS if Path(path, part).is_dir()]
-    return [f"{part}/{name}" for part in parts for name in os.listdir(f"{path}/{part}") if name[0] != "."]
-
-
-def live_files(path: str | Path) -> list[MessageFile]:
-    """The messages that are not marked as deleted, by name, which is by time of delivery."""
-    files = {}
-    for name in file_names(path):
-        unique, *info = _INFO.split(name.partition("/")[2], maxsplit=1)
-        files[unique] = MessageFile(os.path.join(path, name), unique, "".join(info))  # noqa: PTH118 (speed)
-    return [files[unique] for unique in sorted(files) if "T" not in files[unique].flags]
+def _modified(file: str) -> float | None:
+    try:
+        return Path(file).stat().st_mtime
+    except FileNotFoundError:
+        return None

@@ -6,7 +6,7 @@ directory is a single path component, so it cannot lead out of the Maildir.
 
 import unicodedata
 
-INBOX = "INBOX"
+from mailfilter.folder_names import INBOX
 
 _LONGEST_DIRECTORY = 255
 # A dot would start a new level; this is how Dovecot's listescape plugin writes one.

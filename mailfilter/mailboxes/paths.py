@@ -8,6 +8,7 @@ import errno
 import os
 import sys
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from mailfilter.errors import Failure
 from mailfilter.mailboxes import maildir, mbox
@@ -17,8 +18,7 @@ __all__ = ["Source", "find_messages"]
 
 _ENOUGH_TO_TELL = 1024
 # What mail programs and file managers keep beside the mail.
-_CLUTTER_PREFIXES = (".", "dovecot", "courier")
-_CLUTTER_SUFFIXES = (".msf", ".dat", ".lock", ".sqlite", ".json", ".db", ".ini", ".mozmsgs", "subscriptions")
+_CLUTTER = (".msf", ".dat", ".lock", ".sqlite", ".json", ".db", ".ini", ".mozmsgs", "table_of_contents")
 
 
 def find_messages(paths: Sequence[str]) -> Iterator[Source]:
@@ -30,9 +30,7 @@ def find_messages(paths: Sequence[str]) -> Iterator[Source]:
 
 
 def is_clutter(name: str) -> bool:
-    return (
-        (name.startswith(_CLUTTER_PREFIXES) and not name.endswith(".eml")) or name.endswith(_CLUTTER_SUFFIXES)
-    )
+    return name.startswith(".") or name.endswith(_CLUTTER)
 
 
 def _at(path: str) -> Iterator[Source]:
@@ -51,7 +49,7 @@ def _at(path: str) -> Iterator[Source]:
     if start.startswith(COMPRESSED):
         return _in_compressed(path)
     if mbox.is_mbox(start):
-        return (member.source for member in mbox.members_of_file(path))
+        return (entry.source for entry in mbox.Mbox(Path(path)).entries())
     return iter([File(path)])
 
 
@@ -63,14 +61,14 @@ def _in_compressed(path: str) -> Iterator[Source]:
 def _in_bytes(name: str, raw: bytes) -> Iterator[Source]:
     raw = decompress(raw)
     if mbox.is_mbox(raw):
-        return (member.source for member in mbox.members_of_bytes(name, raw))
+        return (entry.source for entry in mbox.entries_in(name, raw))
     return iter([Held(name, raw)])
 
 
 def _in_directory(path: str) -> Iterator[Source]:
     """A Maildir's own messages, without its subfolders: `--ham ~/Maildir` must not reach .Junk."""
-    if maildir.is_maildir(path):
-        yield from (File(file.path) for file in maildir.live_files(path))
+    if maildir.is_maildir(Path(path)):
+        yield from (entry.source for entry in maildir.Maildir(Path(path)).entries())
         return
     with os.scandir(path) as listing:
         entries = sorted(listing, key=lambda entry: entry.name)

@@ -49,9 +49,12 @@ class Unreadable(NamedTuple):
         raise self.error
 
 
-def reason(error: OSError | Failure) -> str:
-    """Why a source could not be read, without repeating its name."""
-    return getattr(error, "strerror", None) or str(error)
+def read_message(source: Source) -> bytes:
+    """For learning, where an empty file is a mistake rather than an example."""
+    raw = source.read()
+    if not raw or raw.isspace():
+        raise Failure("it is empty", os.EX_DATAERR)
+    return raw
 
 
 def too_large() -> Failure:
