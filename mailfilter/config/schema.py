@@ -14,6 +14,7 @@ from mailfilter.config.serve import ServeSettings
 from mailfilter.config.spam import SpamSettings
 from mailfilter.config.summary import SummarySettings
 from mailfilter.config.users import UserSettings
+from mailfilter.config.web import WebSettings
 
 
 def _default_state() -> Path:
@@ -31,3 +32,4 @@ class Config(Section):
     users: UserSettings = field(default_factory=UserSettings)
     learning: LearningSettings = field(default_factory=LearningSettings)
     history: HistorySettings = field(default_factory=HistorySettings)
+    web: WebSettings = field(default_factory=WebSettings)

@@ -39,8 +39,12 @@ class LearnedCorpus:
 
     def frequencies(self, words: Sequence[bytes]) -> NDArray[np.integer]:
         keys = token_keys(WORD, words)
-        site, *own = (layer.frequencies(keys) for layer in self._layers)
-        return sum(own, site)
+        total = np.zeros(len(keys), np.int32)
+        for layer in self._layers:
+            rows = layer.read(keys)
+            total += rows["ham"]
+            total += rows["spam"]
+        return total
 
 
 class Engine:

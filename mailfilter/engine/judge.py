@@ -7,17 +7,18 @@ import numpy as np
 
 from mailfilter.config.spam import SpamSettings
 from mailfilter.engine.assessment import Evidence, Verdict, log_odds_of
-from mailfilter.engine.rules import Rules
+from mailfilter.engine.rules import DECISIVE, Rules
 from mailfilter.features.hashing import Features
 from mailfilter.message.message import Message
-from mailfilter.models.spam import Score, SpamModel
+from mailfilter.models import spam_score
+from mailfilter.models.spam import SpamModel
 
 
 class Judgement(NamedTuple):
     verdict: Verdict
     reason: str
     log_odds: float
-    score: Score
+    score: spam_score.Score
     rules: list[Evidence]
 
     def strongest(self, features: Features, count: int) -> tuple[Evidence, ...]:
@@ -40,11 +41,11 @@ class Judge:
         self._unsure_from = log_odds_of(settings.unsure_threshold)
 
     def __call__(self, message: Message, features: Features, layers: Sequence[SpamModel]) -> Judgement:
-        score = layers[0].score(features.vector, *layers[1:])
+        score = spam_score.score(features.vector, layers)
         rules = self._rules.apply(message)
         log_odds = score.log_odds + sum(rule.log_odds for rule in rules)
-        if missing := layers[0].missing():
-            return Judgement("unsure", f"untrained: needs {missing}", log_odds, score, rules)
+        if score.missing and not any(abs(rule.log_odds) == DECISIVE for rule in rules):
+            return Judgement("unsure", f"untrained: needs {score.missing}", log_odds, score, rules)
         return Judgement(self._band(log_odds), "", log_odds, score, rules)
 
     def _band(self, log_odds: float) -> Verdict:

@@ -24,6 +24,7 @@ class Group(IntEnum):
     LINK = 9
     MARKUP = 10
     TRAIT = 11  # properties of the whole message
+    SCRIPT = 12  # the writing system: not evidence, but it tells what the models have experience of
 
 
 class Vector(NamedTuple):

@@ -15,7 +15,7 @@ SUBJECT = Field("subject", Group.SUBJECT, pairs=Group.SUBJECT)
 SUBJECT_PHRASE = Field("subject-phrase", Group.SUBJECT)
 MARKUP = Field("html", Group.MARKUP, pairs=Group.MARKUP)
 LISTED_PHRASE = Field("phrase", Group.TRAIT)
-SCRIPT = Field("script", Group.TRAIT)
+SCRIPT = Field("script", Group.SCRIPT)
 
 MAX_TEXT_CHARS = 6000
 _MAX_PHRASE_CHARS = 3000
@@ -38,7 +38,7 @@ def wording_passages(message: Message, phrases: Sequence[str], traits: list[str]
         traits.append("much-hidden-text" if len(message.hidden_text) > 300 else "hidden-text")
     traits.append(f"length-{len(text).bit_length()}")
     return [
-        (SCRIPT, scripts.main_script(written).encode()),
+        (SCRIPT, _twice(scripts.main_script(written))),
         (LISTED_PHRASE, _listed(message, phrases)),
         (SUBJECT, spaced_words(subject)),
         (SUBJECT_PHRASE, subject.encode()),
@@ -54,3 +54,8 @@ def _listed(message: Message, phrases: Sequence[str]) -> bytes:
     text = " ".join(normalize(f"{message.subject} {message.text}").split())
     # A no-break space keeps a phrase one token.
     return " ".join([phrase.replace(" ", "\xa0") for phrase in phrases if phrase in text]).encode()
+
+
+def _twice(script: str) -> bytes:
+    """Two features, so that a hash collision on one cannot pass for lessons in this script."""
+    return f"{script} {script}-text".encode()

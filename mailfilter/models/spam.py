@@ -1,30 +1,45 @@
-"""The spam model: Naive Bayes counts and log-linear weights over the same features, fused."""
+"""What was learned about spam: for each feature its Naive Bayes counts and its log-linear weight.
+
+Counts are added and taken back exactly. Weights are fitted now and then, and stepped in between.
+"""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mailfilter.features.groups import GROUP_COUNT, Vector
-from mailfilter.models import bayes
-from mailfilter.models.table import Table, slots_of
+from mailfilter.features.groups import GROUP_COUNT, Group, Vector
+from mailfilter.models import bayes, calibration, loglinear
+from mailfilter.models.bayes import Counts, Floats
+from mailfilter.models.table import SLOTS, Rows, Table, slots_of
 
-MIN_LESSONS = 10
+# Word pairs say most about a text. Markup mostly says "this is a newsletter", many times over.
+_UNUSUAL_WEIGHTS = {
+    Group.PAIR: 2.0,
+    Group.MARKUP: 0.3,
+    Group.TRAIT: 0.5,
+    Group.RECIPIENT: 0.7,
+    Group.THREAD: 0.7,
+    Group.SCRIPT: 0.0,
+}
+GROUP_WEIGHTS = np.array([_UNUSUAL_WEIGHTS.get(group, 1.0) for group in range(GROUP_COUNT)])
 
+_PENALTY = loglinear.Penalty(l2=0.1)
+_ITERATIONS = 25
+_LEARNING_RATE = 1.0
+_CALIBRATION_SAMPLE = 500  # of each class
 
-class Score(NamedTuple):
-    log_odds: float
-    bayes: float
-    linear: float
-    contributions: NDArray[np.floating]
+MIN_LESSONS = 10  # of each class, before there are verdicts
 
 
 class SpamModel:
-    WINDOW = 20_000
+    WINDOW = 20_000  # the newest lessons of each class that a fit takes; older evidence has aged out
 
-    def __init__(self, table: Table, ham: int, spam: int) -> None:
-        self._table, self.ham, self.spam = table, ham, spam
+    def __init__(self, table: Table, ham: int, spam: int, border_correction: float = 0.0) -> None:
+        self._table = table
+        self.ham, self.spam = ham, spam
+        self.border_correction = border_correction
 
     @classmethod
     def empty(cls) -> Self:
@@ -34,47 +49,125 @@ class SpamModel:
     def fit(cls, vectors: Sequence[Vector], is_spam: Sequence[bool]) -> Self:
         model = cls.empty()
         for vector, label in zip(vectors, is_spam, strict=True):
-            model.learn(vector, label)
+            model._count(vector, label, 1)
+        if model.ham and model.spam:
+            model._fit_weights(vectors, np.array(is_spam, bool))
+            model._calibrate(vectors, is_spam)
         return model
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
         ham, spam = arrays["lessons"].tolist()
-        return cls(Table.from_arrays(arrays), ham, spam)
+        return cls(Table.from_arrays(arrays), ham, spam, arrays["border_correction"].item())
 
     def to_arrays(self, compact: bool = True) -> dict[str, NDArray[Any]]:
-        return {"lessons": np.array([self.ham, self.spam]), **self._table.to_arrays(compact)}
+        return {
+            "lessons": np.array([self.ham, self.spam]),
+            "border_correction": np.array([self.border_correction]),
+            **self._table.to_arrays(compact),
+        }
 
     def learn(self, vector: Vector, is_spam: bool) -> None:
         self._count(vector, is_spam, 1)
+        self._step(vector, is_spam, forward=True)
 
     def unlearn(self, vector: Vector, is_spam: bool) -> None:
+        self._step(vector, is_spam, forward=False)
         self._count(vector, is_spam, -1)
 
+    def missing(self) -> str:
+        return missing_lessons(self.ham, self.spam)
+
+    def read(self, keys: NDArray[np.uint32]) -> Rows:
+        return self._table.read(slots_of(keys))
+
+    def counts(self, rows: Rows) -> Counts:
+        return Counts(rows["ham"].astype(np.float32), rows["spam"].astype(np.float32), self.ham, self.spam)
+
     def _count(self, vector: Vector, is_spam: bool, change: int) -> None:
-        slots = slots_of(vector.keys)
-        rows = self._table.read(slots)
-        rows["spam" if is_spam else "ham"] += np.int64(change).astype(np.uint16)
-        self._table.write(slots, rows)
+        rows = self.read(vector.keys)
+        counts = rows["spam" if is_spam else "ham"]
+        (np.add if change > 0 else np.subtract)(counts, 1, out=counts)
+        self._table.write(slots_of(vector.keys), rows)
         self.spam += change * is_spam
         self.ham += change * (not is_spam)
 
-    def missing(self) -> str:
-        wanted = [
-            f"{MIN_LESSONS - n} more {c}"
-            for c, n in (("ham", self.ham), ("spam", self.spam))
-            if n < MIN_LESSONS
-        ]
-        return " and ".join(wanted)
+    def _inputs(self, vector: Vector, rows: Rows) -> Floats:
+        counts = self.counts(rows)
+        return linear_inputs(counts, counts.weigh()[1], vector.groups.astype(np.intp))
 
-    def frequencies(self, keys: NDArray[np.uint32]) -> NDArray[np.integer]:
-        rows = self._table.read(slots_of(keys))
-        return np.add(rows["ham"], rows["spam"], dtype=np.int32)
+    def _step(self, vector: Vector, is_spam: bool, forward: bool) -> None:
+        rows = self.read(vector.keys)
+        inputs = self._inputs(vector, rows)
+        squared_length = float(np.square(inputs).sum())
+        if squared_length and self.ham and self.spam:
+            step = loglinear.step if forward else loglinear.step_back
+            score = np.array([(inputs * rows["weight"]).sum()])
+            move = step(score, np.array([is_spam]), _LEARNING_RATE * squared_length, exclusive=False)
+            rows["weight"] += inputs * (move[0] / squared_length)
+            self._table.write(slots_of(vector.keys), rows)
 
-    def score(self, vector: Vector, own: Self | None = None) -> Score:
-        rows = self._table.read(slots_of(vector.keys))
-        ratios = bayes.log_ratios(rows["ham"].astype(float), rows["spam"].astype(float), self.ham, self.spam)
-        groups = vector.groups
-        parts = ratios / np.maximum(np.bincount(groups, ratios != 0, GROUP_COUNT), 1)[groups]
-        total = float(parts.sum())
-        return Score(total, total, 0.0, parts)
+    def _fit_weights(self, vectors: Sequence[Vector], is_spam: NDArray[np.bool_]) -> None:
+        from scipy.sparse import csr_array
+
+        slots, values = [], []
+        for vector in vectors:
+            inputs = self._inputs(vector, self.read(vector.keys))
+            present = inputs.nonzero()
+            slots.append(slots_of(vector.keys[present]))
+            values.append(inputs[present].astype(np.float32))
+        row_starts = np.cumsum([0, *map(len, slots)], dtype=np.int32)
+        all_slots = np.concatenate(slots)
+        in_use = np.zeros(SLOTS, bool)
+        in_use[all_slots] = True
+        used_slots = in_use.nonzero()[0].astype(np.uint32)
+        columns = (in_use.cumsum(dtype=np.int32) - 1)[all_slots]
+        examples = csr_array((np.concatenate(values), columns, row_starts), (len(vectors), len(used_slots)))
+
+        # Both classes weigh the same: how many of each somebody kept says nothing about a message.
+        importance = len(vectors) / 2 / np.where(is_spam, self.spam, self.ham)
+        weights = loglinear.fit(
+            examples,
+            is_spam[:, None],
+            _PENALTY,
+            exclusive=False,
+            importance=importance,
+            iterations=_ITERATIONS,
+        )
+        rows = self._table.read(used_slots)
+        rows["weight"] = weights[:, 0]
+        self._table.write(used_slots, rows)
+
+    def _calibrate(self, vectors: Sequence[Vector], is_spam: Sequence[bool]) -> None:
+        def held_out_scores(label: bool) -> list[float]:
+            members = [
+                vector for vector, its_label in zip(vectors, is_spam, strict=True) if its_label == label
+            ]
+            return [
+                self._held_out_score(v, label) for v in members[:: 1 + len(members) // _CALIBRATION_SAMPLE]
+            ]
+
+        self.border_correction = calibration.border_correction(
+            held_out_scores(False), held_out_scores(True), self.ham, self.spam
+        )
+
+    def _held_out_score(self, vector: Vector, is_spam: bool) -> float:
+        counts = self.counts(self.read(vector.keys))
+        counts = counts._replace(spam=counts.spam - 1) if is_spam else counts._replace(ham=counts.ham - 1)
+        return float(bayes.votes(*counts.weigh(), vector.groups.astype(np.intp), GROUP_WEIGHTS).sum())
+
+
+def missing_lessons(ham: int, spam: int) -> str:
+    """What must still be learned before there are verdicts; "" if nothing."""
+    if min(ham, spam) >= MIN_LESSONS:
+        return ""
+    lacking = {"ham": MIN_LESSONS - ham, "spam": MIN_LESSONS - spam}
+    return " and ".join(f"{count} more {label}" for label, count in lacking.items() if count > 0)
+
+
+def linear_inputs(counts: Counts, salience: Floats, groups: NDArray[np.intp]) -> Floats:
+    """Saliences, scaled to about unit length in each group. Features seen once are left to Bayes."""
+    inputs = salience * (counts.ham + counts.spam > 1)
+    scales = np.sqrt(GROUP_WEIGHTS / (np.bincount(groups, inputs * inputs, GROUP_COUNT) + 2))
+    scaled: Floats = inputs * scales.take(groups)
+    return scaled
