@@ -40,6 +40,14 @@ def catch_up(config: Config, owner: str = SITE) -> None:
         log.warning("using the models last seen: %s", failure)
 
 
+def publish_all(config: Config) -> None:
+    """Leaves this machine with whole, current snapshots of every owner in the ledger, and no others."""
+    with connect(config) as database:
+        _remove_erased(config, database)
+        for owner in {SITE, *marks(database)}:
+            Publisher(config, database).publish(owner)
+
+
 def follow(config: Config, stop: Stop) -> None:
     """Keeps every owner's snapshots current, and their checkpoints fresh, until told to stop."""
     with closing(Follower(config)) as follower:
@@ -86,16 +94,13 @@ class Follower:
         self._database = self._database or connect(self._config)
         publisher = Publisher(self._config, self._database)
 
-        # Listed first: a folder made later may be that of an owner who is not among the marks yet.
-        folders = set(snapshot_root(self._config.state).glob("*")) if sweeping else set()
         current = marks(self._database)
         for owner in sorted(current.keys() | self._marks.keys()):
             changed = current.get(owner) != self._marks.get(owner)
             if changed or (sweeping and self._files(owner).versions() != self._versions[owner]):
                 self._publish(publisher, owner, current.get(owner))
         if sweeping:
-            for erased in folders - {self._files(owner).folder for owner in (SITE, *current)}:
-                shutil.rmtree(erased, ignore_errors=True)
+            _remove_erased(self._config, self._database)
         self._refitter.poll(publisher)
 
     def _publish(self, publisher: Publisher, owner: str, mark: Mark | None) -> None:
@@ -113,3 +118,10 @@ class Follower:
         if self._database:
             self._database.close()
             self._database = None
+
+
+def _remove_erased(config: Config, database: Database) -> None:
+    # Listed first: a folder made later may be that of an owner who is not among the marks yet.
+    folders = set(snapshot_root(config.state).glob("*"))
+    for folder in folders - {SnapshotFiles(config.state, owner).folder for owner in (SITE, *marks(database))}:
+        shutil.rmtree(folder, ignore_errors=True)

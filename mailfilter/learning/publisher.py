@@ -24,10 +24,11 @@ from mailfilter.store.owners import Layout, epoch_of, layout_of
 log = logging.getLogger(__name__)
 
 REFIT_SHARE = 0.1  # a refit is due when the steps since the checkpoint reach this share of its lessons
+MAX_REPLAY = 20_000  # past this many steps a model waits for its refit, so that it stays bounded
 
 
 class _NoCheckpoint(Exception):
-    """The model's checkpoint is damaged, or was made from other features."""
+    """The model's checkpoint is damaged, too far behind, or made from other features."""
 
 
 class Publisher:
@@ -69,7 +70,7 @@ class Publisher:
     def refit(self, owner: str, kind: str, *, purge: bool = False) -> None:
         """Fits a new checkpoint, unless another process does so first. Learning goes on meanwhile.
 
-        With `purge` it always fits, and drops other schemes' checkpoints, so that no withdrawn lesson remains.
+        With `purge` it always fits, and drops other schemes' checkpoints, so no withdrawn lesson remains.
         """
         journal, scheme = Journal(self.database, owner, kind), self.vectors.scheme
 
@@ -77,8 +78,6 @@ class Publisher:
             return epoch_of(self.database, owner), journal.checkpoints().get(scheme)
 
         epoch, previous = basis()
-        if not journal.head():
-            return
         with self._turn(SnapshotFiles(self._config.state, owner), "refit"):
             if not purge and basis() != (epoch, previous):
                 return
@@ -87,8 +86,7 @@ class Publisher:
             # Another scheme's checkpoint is kept while some machine still renews it as often as ours.
             up_to = replay.start if purge else previous.sequence if previous else 0
             with self.database.transaction():
-                epoch_now, latest = basis()
-                if epoch_now == epoch and (latest is None or latest.sequence <= replay.start):
+                if epoch_of(self.database, owner) == epoch:
                     journal.save_checkpoint(scheme, replay.start, len(replay.fitted), encoded, up_to=up_to)
 
     def _fit(self, kind: Kind, journal: Journal) -> Replay:
@@ -108,6 +106,8 @@ class Publisher:
         if checkpoints and not checkpoint:
             raise _NoCheckpoint
         start = checkpoint.sequence if checkpoint else 0
+        if head - start > MAX_REPLAY:
+            raise _NoCheckpoint
         base = [epoch_of(self.database, journal.owner), self.vectors.scheme, checkpoint and checkpoint.id]
 
         old = _read_if_whole(files, kind.name)

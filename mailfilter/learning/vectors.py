@@ -4,8 +4,6 @@ import logging
 from collections import OrderedDict
 from collections.abc import Sequence
 
-import numpy as np
-
 from mailfilter.config.schema import Config
 from mailfilter.features.extract import Extractor
 from mailfilter.features.groups import Vector
@@ -52,7 +50,7 @@ class Vectors:
             return self._extractor(unpack(extract)).vector
         except Exception as error:  # one bad lesson must not stop every later one
             log.warning("a stored lesson is unreadable, and teaches nothing (%s)", type(error).__name__)
-            return Vector(np.empty(0, np.uint32), np.empty(0, np.uint16))
+            return Vector.empty()
 
 
 def _size(vector: Vector) -> int:

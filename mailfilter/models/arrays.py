@@ -25,7 +25,7 @@ _ALIGNMENT = 64
 
 class _Header(msgspec.Struct):
     note: Any
-    arrays: list[tuple[str, str | list[list[Any]], tuple[int, ...]]]  # name, type, shape
+    arrays: list[tuple[str, Any, tuple[int, ...]]]  # name, type, shape
 
 
 def encode(arrays: Arrays, note: object = None) -> list[bytes | memoryview]:
@@ -53,7 +53,7 @@ def decode(buffer: bytes | mmap.mmap) -> tuple[dict[str, NDArray[Any]], Any]:
     arrays = {}
     for name, description, shape in header.arrays:
         offset += len(_padding(offset))
-        dtype = descr_to_dtype(description if isinstance(description, str) else list(map(tuple, description)))
+        dtype = descr_to_dtype(description)
         arrays[name] = np.frombuffer(buffer, dtype, math.prod(shape), offset).reshape(shape)
         offset += arrays[name].nbytes
     return arrays, header.note

@@ -14,7 +14,8 @@ from mailfilter.store.schema import Schema
 
 Row = tuple[Any, ...]
 
-BATCH = 500  # rows fetched, or values listed in a query, at a time
+ROWS_AT_ONCE = 50  # few, since a row may be a checkpoint
+_VALUES_AT_ONCE = 500
 LOCK_WAIT_SECONDS = 60
 
 
@@ -44,6 +45,14 @@ class Database(ABC):
         """Those that can be written; none if there is no such table."""
 
     @abstractmethod
+    def verify(self) -> None:
+        """Raises Damaged if the files are."""
+
+    @abstractmethod
+    def scrub(self) -> None:
+        """Overwrites the remains of deleted rows."""
+
+    @abstractmethod
     def close(self) -> None: ...
 
     def __enter__(self) -> Self:
@@ -54,8 +63,8 @@ class Database(ABC):
 
     def execute_in(self, sql: str, parameters: Sequence[object], values: Sequence[object]) -> Iterator[Row]:
         """Runs a query that ends in `IN`, for any number of values."""
-        for start in range(0, len(values), BATCH):
-            batch = values[start : start + BATCH]
+        for start in range(0, len(values), _VALUES_AT_ONCE):
+            batch = values[start : start + _VALUES_AT_ONCE]
             yield from self.execute(f"{sql} ({', '.join('?' * len(batch))})", (*parameters, *batch))
 
     def transaction(self) -> AbstractContextManager[None]:

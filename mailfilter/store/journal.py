@@ -124,6 +124,8 @@ class Journal:
     def save_checkpoint(self, scheme: str, sequence: int, lessons: int, arrays: bytes, *, up_to: int) -> None:
         """Replaces the checkpoints `up_to` that step, and deletes what no replay will need again."""
         with self.database.transaction():
+            if self._overtaken(scheme, sequence):
+                return
             self.database.execute(
                 f"DELETE FROM checkpoints WHERE {_THIS_MODEL} AND (sequence <= ? OR scheme = ?)",
                 (*self._key, up_to, scheme),
@@ -135,19 +137,26 @@ class Journal:
             self._prune(min(checkpoint.sequence for checkpoint in self.checkpoints().values()))
             touch(self.database, self.owner)
 
+    def _overtaken(self, scheme: str, sequence: int) -> bool:
+        """Whether a newer fit was saved meanwhile, or steps after this one may have been pruned."""
+        newer = {name: checkpoint.sequence > sequence for name, checkpoint in self.checkpoints().items()}
+        return newer.get(scheme, bool(newer) and all(newer.values()))
+
     def _prune(self, passed: int) -> None:
         spent = f"FROM labels WHERE {_THIS_MODEL} AND withdrawn <= ?"
         lessons = self.database.execute(f"SELECT giver, fingerprint {spent}", (*self._key, passed))
         self.database.execute(f"DELETE {spent}", (*self._key, passed))
         self.database.executemany(
             """DELETE FROM lessons WHERE owner = ? AND fingerprint = ? AND NOT EXISTS
-            (SELECT 1 FROM labels WHERE giver = lessons.owner AND labels.fingerprint = lessons.fingerprint)""",
+            (SELECT 1 FROM labels
+            WHERE giver = lessons.owner AND labels.fingerprint = lessons.fingerprint)""",
             lessons,
         )
 
     def _steps(self, column: str, condition: str, *parameters: object) -> list[Step]:
         rows = self.database.execute(
-            f"SELECT {column}, sequence, giver, fingerprint, label FROM labels WHERE {_THIS_MODEL} AND {condition}",
+            f"""SELECT {column}, sequence, giver, fingerprint, label FROM labels
+            WHERE {_THIS_MODEL} AND {condition}""",
             (*self._key, *parameters),
         )
         values = {label: decode(label) for label in {row[-1] for row in rows}}

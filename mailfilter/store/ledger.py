@@ -64,7 +64,7 @@ class Ledger:
         self.database = database
 
     def record(self, owner: str, lessons: Iterable[Lesson], *, share: bool = False) -> Recorded:
-        """In one transaction. A lesson without labels forgets; with `share`, the site learns spam and ham too."""
+        """All or nothing. A lesson without labels forgets. `share` teaches the site spam and ham too."""
         latest = {lesson.fingerprint: lesson for lesson in lessons}
         wanted = {
             lesson.fingerprint: _by_model(owner, lesson, share)

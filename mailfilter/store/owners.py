@@ -1,4 +1,4 @@
-"""Whom the ledger knows: for each owner, a mark that changes whenever their models should, and their layout."""
+"""Whom the ledger knows: each owner's layout, and a mark that changes whenever their models should."""
 
 import os
 from typing import NamedTuple

@@ -10,10 +10,10 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
 from mailfilter.errors import Failure
-from mailfilter.store.connection import BATCH, LOCK_WAIT_SECONDS, Database, Row
+from mailfilter.store.connection import LOCK_WAIT_SECONDS, ROWS_AT_ONCE, Database, Row
 
 # A server that vanishes without closing its sockets is given up within seconds. The URL may override these.
-_DEFAULTS = {
+_DEFAULTS: dict[str, Any] = {
     "application_name": "mailfilter",
     "client_encoding": "UTF8",
     "connect_timeout": 3,
@@ -62,7 +62,7 @@ class Postgres(Database):
     def stream(self, sql: str) -> Iterator[list[Row]]:
         with self._explained(), self._connection.cursor("stream", binary=True) as cursor:
             cursor.execute(sql)
-            while rows := cursor.fetchmany(BATCH):
+            while rows := cursor.fetchmany(ROWS_AT_ONCE):
                 yield rows
 
     def columns(self, table: str) -> list[str]:
@@ -73,6 +73,12 @@ class Postgres(Database):
             (table,),
         )
         return [name for (name,) in rows]
+
+    def verify(self) -> None:
+        """The server's files are its own to check."""
+
+    def scrub(self) -> None:
+        """The server's vacuum reclaims them."""
 
     def close(self) -> None:
         self._connection.close()

@@ -36,7 +36,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     draft.unlink(missing_ok=True)
     create(draft)
     try:
-        with open(os.open(draft, os.O_WRONLY | os.O_NOFOLLOW), "wb") as file:
+        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_NOFOLLOW), "wb") as file:
             yield file
         draft.replace(path)
     finally:

@@ -1,4 +1,4 @@
-"""The default database: a file in write-ahead mode, so that readers and the writer never wait for each other."""
+"""The default database: a file in write-ahead mode, so that readers and the writer do not meet."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,7 +8,7 @@ from typing import Self
 
 from mailfilter.errors import Failure
 from mailfilter.store import private
-from mailfilter.store.connection import BATCH, LOCK_WAIT_SECONDS, Damaged, Database, Row
+from mailfilter.store.connection import LOCK_WAIT_SECONDS, ROWS_AT_ONCE, Damaged, Database, Row
 
 
 class SQLite(Database):
@@ -54,7 +54,7 @@ class SQLite(Database):
     def stream(self, sql: str) -> Iterator[list[Row]]:
         with self._explained():
             cursor = self._connection.execute(sql)
-            while rows := cursor.fetchmany(BATCH):
+            while rows := cursor.fetchmany(ROWS_AT_ONCE):
                 yield rows
 
     def columns(self, table: str) -> list[str]:
@@ -64,10 +64,12 @@ class SQLite(Database):
         self._connection.close()
 
     def verify(self) -> None:
-        """Reads every page, and raises Damaged at the first fault."""
-        [(finding,)] = self.execute("PRAGMA quick_check(1)")
+        [(finding,)] = self.execute("PRAGMA integrity_check(1)")
         if finding != "ok":
             raise self._damaged(finding.splitlines()[-1])
+
+    def scrub(self) -> None:
+        self.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # secure_delete does the rest
 
     def _damaged(self, cause: object) -> Damaged:
         return Damaged(f"{self.name} is damaged ({cause}); run `mailfilter restore --replace` with a backup")
