@@ -13,7 +13,7 @@ from argparse import ArgumentParser, Namespace
 from mailfilter.config.schema import Config
 
 _ADDRESS_FLAGS = {
-    "listen": "take mail by SMTP or LMTP here (default: 127.0.0.1:10025)",
+    "listen": "take mail by SMTP or LMTP here, or `off` (default: 127.0.0.1:10025)",
     "web": "serve the review pages, /metrics and /health here",
     "milter": "answer as a milter here",
     "spamd": "answer as SpamAssassin's spamd here",

@@ -17,7 +17,7 @@ Name = Annotated[str, Meta(pattern=r"^[\w-][\w.-]*\Z")]
 
 
 class ServeSettings(Section):
-    listen: str | None = "127.0.0.1:10025"
+    listen: str | bool = "127.0.0.1:10025"  # or off, which YAML reads as false
     next_hop: str | None = None
     web: str | None = None
     milter: str | None = None
@@ -42,8 +42,13 @@ class ServeSettings(Section):
     analysis_seconds: Seconds = 5
     drain_seconds: Seconds = 60
 
+    @property
+    def relay_address(self) -> str | None:
+        return None if self.listen in (False, "off") else str(self.listen)
+
     def __post_init__(self) -> None:
-        for key in ("listen", "web", "milter", "spamd"):
+        _check("listen", self.relay_address, parse_address)
+        for key in ("web", "milter", "spamd"):
             _check(key, getattr(self, key), parse_address)
         _check("next_hop", self.next_hop, parse_hop)
         for network in self.trusted_networks:

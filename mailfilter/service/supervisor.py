@@ -83,7 +83,7 @@ class Supervisor:
 
     def _adopt(self, config: Config) -> None:
         """Check the config against this machine, and make it the one that new children get."""
-        relays = config.serve.listen or self._listeners.is_activated("smtp")
+        relays = config.serve.relay_address or "smtp" in self._listeners.activated
         if self._require_next_hop and relays and not config.serve.next_hop:
             raise Failure("serve.next_hop is not set; set it to where filtered mail goes", os.EX_CONFIG)
         route, engine = Route(config), Engine(config)

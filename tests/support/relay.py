@@ -1,10 +1,11 @@
 """Runs the real `mailfilter serve` for a test."""
 
-import os
+import email
+import email.policy
 import signal
 import smtplib
 import subprocess
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import yaml
@@ -67,9 +68,9 @@ class Relay:
         pid = self.process.pid
         return [int(child) for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
 
-    def kill_children(self):
-        for child in self.children():
-            os.kill(child, signal.SIGKILL)
+    def workers(self):
+        """The children that run an event loop. With --web, that process is among them."""
+        return [child for child in self.children() if _polls(child)]
 
     def log(self):
         return self._log.read_text()
@@ -91,6 +92,12 @@ class Relay:
         return sorted((self.state / "Maildir").glob("**/new/*"))
 
 
+def _polls(pid):
+    with suppress(FileNotFoundError):
+        return any("eventpoll" in str(link.readlink()) for link in Path(f"/proc/{pid}/fd").iterdir())
+    return False
+
+
 @contextmanager
 def running_relay(folder, settings=None, *flags, state=None, **options):
     relay = Relay(folder, settings, state)
@@ -99,3 +106,27 @@ def running_relay(folder, settings=None, *flags, state=None, **options):
         yield relay
     finally:
         relay.stop()
+
+
+def begin(client, *recipients, hello="EHLO", sender=SENDER):
+    """Takes a connection as far as the text of a message. Returns the codes for the recipients."""
+    assert client.docmd(f"{hello} client.example.org")[0] == 250
+    assert client.docmd(f"MAIL FROM:<{sender}>")[0] == 250
+    codes = [client.docmd(f"RCPT TO:<{recipient}>")[0] for recipient in recipients or [RECIPIENT]]
+    assert client.docmd("DATA")[0] == 354
+    return codes
+
+
+def outcome(relay, raw, **envelope):
+    """The code and text of the reply that decided a message's fate."""
+    try:
+        relay.send(raw, **envelope)
+    except smtplib.SMTPRecipientsRefused as error:
+        return next(iter(error.recipients.values()))
+    except smtplib.SMTPResponseException as error:
+        return error.smtp_code, error.smtp_error
+    return 250, b""
+
+
+def headers_of(data):
+    return email.message_from_bytes(data, policy=email.policy.default)

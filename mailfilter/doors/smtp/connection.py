@@ -35,7 +35,7 @@ class _NoHooks:
 
 
 class Connection(SMTP):
-    verbs: ClassVar[tuple[str, ...]] = ()
+    verbs: ClassVar[str]  # the commands that are understood
     command_size_limit = _MAX_COMMAND_BYTES
     command_size_limits = defaultdict(lambda: _MAX_COMMAND_BYTES)  # noqa: RUF012 (aiosmtpd's own shape)
     line_length_limit = 32 * 1024  # only the size of the read buffer: lines in DATA may be any length
@@ -55,7 +55,7 @@ class Connection(SMTP):
 
     def __dir__(self) -> list[str]:
         """aiosmtpd finds its commands by inspection on each connection. This makes that take no time."""
-        return [f"smtp_{verb}" for verb in self.verbs]
+        return [f"smtp_{verb}" for verb in self.verbs.split()]
 
     def hang_up(self, reply: str) -> None:
         if self.transport and not self.transport.is_closing():
@@ -86,6 +86,9 @@ class Connection(SMTP):
     def describe(self) -> dict[str, str]:
         """What the log should say of the transaction in hand."""
         return {}
+
+    def _set_rset_state(self) -> None:
+        """End the transaction in hand, if any."""
 
     def _log_refusal(self, reply: str) -> None:
         log_refusal(self.session.peer if self.session else None, reply, self.describe())

@@ -21,8 +21,7 @@ _NO_NEXT_HOP = (
 
 
 class Session(Connection):
-    verbs = ("HELO", "EHLO", "LHLO", "STARTTLS", "XFORWARD", "MAIL", "RCPT", "DATA")
-    verbs += ("RSET", "NOOP", "VRFY", "HELP", "QUIT")
+    verbs = "HELO EHLO LHLO STARTTLS XFORWARD MAIL RCPT DATA RSET NOOP VRFY HELP QUIT"
 
     _door: Door = "smtp"
     _transaction: Transaction | None = None
