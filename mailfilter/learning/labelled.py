@@ -2,7 +2,8 @@
 
 from mailfilter.config.learning import LearningSettings
 from mailfilter.features.extract import Extractor
-from mailfilter.learning.policy import NOTHING, SCAN, label_of
+from mailfilter.learning.fetcher import Fetcher
+from mailfilter.learning.policy import SCAN, turn_of
 from mailfilter.learning.survey import Survey
 from mailfilter.mailboxes.stores import open_store
 from mailfilter.mailboxes.troubles import Troubles
@@ -13,12 +14,9 @@ def lessons_in(
     location: str, settings: LearningSettings, extractor: Extractor | None, troubles: Troubles
 ) -> list[Lesson]:
     """Oldest first, one for each distinct message. Each has its vector if an extractor is given."""
-    with open_store(location, settings) as store:
-        survey = Survey(store, settings, extractor, troubles)
-        survey.compare({}, lambda _: {})
-    lessons = [
-        survey.readings[copies[0].sighting.fingerprint].lesson(label, SCAN)
-        for _, copies in survey.changes({})
-        if (label := label_of(copies)) != NOTHING
-    ]
-    return sorted(lessons, key=lambda lesson: lesson.dated or 0)
+    with open_store(location, settings) as store, Fetcher(store, extractor, troubles) as fetcher:
+        changes = Survey(fetcher, settings, {}, lambda _: {}).changes({})
+        turns = [turn for before, after in changes if (turn := turn_of(before, after))]
+        return [
+            fetcher.reading(turn.fingerprint).lesson(turn.label, SCAN) for turn in fetcher.oldest_first(turns)
+        ]

@@ -15,8 +15,12 @@ def update_layout(teacher: Teacher, owner: str) -> None:
     targets = {name for name, record in folders if record.role in (Role.TARGET, Role.JUNK)}
     gone = {name for name, _ in folders} - targets - {INBOX}
     junks = [(name, record) for name, record in folders if record.role is Role.JUNK]
-    junk = min(junks, key=_junk_rank)[0] if junks else teacher.layout_of(owner).junk
-    teacher.set_layout(owner, JUNK if junk in gone else junk, gone)
+    junk = teacher.layout_of(owner).junk
+    if junks:
+        junk = min(junks, key=_junk_rank)[0]
+    elif junk in gone | targets:
+        junk = JUNK
+    teacher.set_layout(owner, junk, gone)
 
 
 def role_of(teacher: Teacher, owner: str, folder: str, settings: LearningSettings) -> Role:

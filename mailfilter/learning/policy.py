@@ -4,7 +4,7 @@ The filter must not teach itself its own mistakes. So a move by the user counts 
 while mail that lies where the filter put it counts only once it has been read and kept.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -35,6 +35,18 @@ class Copy(NamedTuple):
     sighting: Sighting
 
 
+class Turn(NamedTuple):
+    """A change in what a message teaches."""
+
+    copy: Copy  # the one that speaks for it or, if it was deleted, did
+    was: Label
+    label: Label
+
+    @property
+    def fingerprint(self) -> bytes:
+        return self.copy.sighting.fingerprint
+
+
 def label_in(folder: str, role: Role, tags: tuple[str, ...] | None) -> Label:
     match role:
         case Role.JUNK:
@@ -62,44 +74,57 @@ def refreshed(sighting: Sighting, entry: Entry, settings: LearningSettings, now:
     return replace(sighting, seen=entry.seen, tags=entry.tags, kept_since=kept_since, counts=counts)
 
 
-def deciding(copies: Iterable[Copy]) -> Copy | None:
-    """The copy that speaks for a message. No part of the order changes from one scan to the next."""
-
-    def rank(copy: Copy) -> tuple[object, ...]:
-        return (
-            copy.sighting.placed is not Placed.FILED,
-            copy.role in (Role.TARGET, Role.JUNK),
-            copy.sighting.found,
-            copy.folder != INBOX,
-            copy.role is not Role.JUNK,  # losing ham costs more than missing spam
-            copy.sighting.counts,
-            copy.folder,
-        )
-
-    return max(copies, key=rank, default=None)
+def turn_of(before: Sequence[Copy], after: Sequence[Copy]) -> Turn | None:
+    """Given all of a message's copies; None if they teach what they did."""
+    was, label = _label_of(before), _label_of(after)
+    # A copy that does not count yet is no reason to unlearn; only deleting the last one can be.
+    if label == was or (label == NOTHING and after):
+        return None
+    return Turn(max(after or before, key=_rank), was, label)
 
 
-def label_of(copies: Sequence[Copy]) -> Label:
-    decider = deciding(copies)
+def revised(standing: Lesson, turn: Turn, settings: LearningSettings, now: float) -> Lesson | None:
+    """What replaces a standing lesson, with no labels if it is withdrawn; None if it stands."""
+    if turn.label == NOTHING:
+        origin = SCAN if _is_withdrawn(standing, turn.copy.sighting, settings, now) else None
+    else:
+        origin = _origin_over(standing, turn, just_found=turn.copy.sighting.found == now)
+    return None if origin is None else replace(standing, **turn.label._asdict(), origin=origin)
+
+
+def _label_of(copies: Sequence[Copy]) -> Label:
+    decider = max(copies, key=_rank, default=None)
     if decider is None or not decider.sighting.counts:
         return NOTHING
     tags = tuple(sorted({tag for copy in copies for tag in copy.sighting.tags}))
     return label_in(decider.folder, decider.role, tags)
 
 
-def is_withdrawn(last: Copy, standing: Lesson, settings: LearningSettings, now: float) -> bool:
-    """Whether deleting this last copy takes its lesson back. Emptying Junk only confirms the verdict."""
-    only_tolerated = last.sighting.placed is Placed.FILED and standing.origin == SCAN and not standing.spam
-    return only_tolerated and now - last.sighting.kept_since < settings.withdraw_days * _DAY
+def _rank(copy: Copy) -> tuple[object, ...]:
+    """The highest copy speaks for a message. The order does not change from one scan to the next."""
+    return (
+        copy.sighting.placed is not Placed.FILED,
+        copy.role in (Role.TARGET, Role.JUNK),
+        copy.sighting.found,
+        copy.folder != INBOX,
+        copy.role is not Role.JUNK,  # losing ham costs more than missing spam
+        copy.folder,
+        copy.sighting.counts,
+    )
 
 
-def origin_over(standing: Lesson, label: Label, was: Label, decider: Copy, now: float) -> str | None:
-    """The origin with which `label` may replace a standing lesson; None if it must not."""
-    just_found = decider.sighting.found == now
+def _is_withdrawn(standing: Lesson, deleted: Sighting, settings: LearningSettings, now: float) -> bool:
+    """Deleting mail early shows that it was not wanted after all. Emptying Junk only confirms the verdict."""
+    only_tolerated = deleted.placed is Placed.FILED and standing.origin == SCAN and not standing.spam
+    return only_tolerated and now - deleted.kept_since < settings.withdraw_days * _DAY
+
+
+def _origin_over(standing: Lesson, turn: Turn, *, just_found: bool) -> str | None:
+    """The origin with which the new label may replace a standing lesson; None if it must not."""
     if standing.origin == SCAN:
         # A copy that was outranked by one in Junk does not turn to ham when Junk is emptied.
-        return None if standing.spam and was != NOTHING and not just_found else SCAN
-    placed = decider.sighting.placed
+        return None if standing.spam and turn.was != NOTHING and not just_found else SCAN
+    label, placed = turn.label, turn.copy.sighting.placed
     sorted_by_hand = placed is Placed.UNFILTERED and (label.spam or label.folder not in (None, INBOX))
     if just_found and (placed is Placed.MOVED or sorted_by_hand):
         return SCAN

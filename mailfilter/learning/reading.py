@@ -13,6 +13,7 @@ from mailfilter.mailboxes.names import join_levels
 from mailfilter.mailboxes.sources import Source, read_message
 from mailfilter.message.dates import sent_at
 from mailfilter.message.extract import pack
+from mailfilter.message.message import Message
 from mailfilter.message.parse import parse
 from mailfilter.parallel import parallel_map
 from mailfilter.store.ledger import Lesson
@@ -32,7 +33,10 @@ class Reading(NamedTuple):
 
 
 def read(raw: bytes, extractor: Extractor | None) -> Reading:
-    message = parse(raw)
+    return reading_of(parse(raw), extractor)
+
+
+def reading_of(message: Message, extractor: Extractor | None) -> Reading:
     marked = message.header("x-mailfilter-folder").strip()
     dated = sent_at(message)
     return Reading(

@@ -7,27 +7,20 @@ lesson: a correction or a `forget` stands for as long as the message stays where
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mailfilter.config.learning import LearningSettings, Role
 from mailfilter.config.schema import Config
 from mailfilter.features.extract import Extractor
+from mailfilter.learning import policy
 from mailfilter.learning.direct import effect_of
+from mailfilter.learning.fetcher import Fetcher
 from mailfilter.learning.layout import update_layout
-from mailfilter.learning.policy import (
-    NOTHING,
-    SCAN,
-    Copy,
-    Label,
-    deciding,
-    is_withdrawn,
-    label_of,
-    origin_over,
-)
+from mailfilter.learning.policy import NOTHING, Turn
 from mailfilter.learning.progress import with_progress
 from mailfilter.learning.survey import Survey
-from mailfilter.learning.teacher import Teacher
+from mailfilter.learning.teacher import LESSONS_PER_COMMIT, Teacher
 from mailfilter.mailboxes.folders import Store
 from mailfilter.mailboxes.troubles import Troubles
 from mailfilter.store.ledger import Changes, Lesson
@@ -44,22 +37,18 @@ class Outcome(NamedTuple):
     waiting: int  # new to this scan, and not yet read and kept
 
 
-class _Step(NamedTuple):
-    copy: Copy
-    label: Label
-    origin: str
-    standing: Lesson | None
-
-
 def scan(config: Config, teacher: Teacher, owner: str, store: Store, troubles: Troubles) -> Outcome:
     """The caller publishes."""
     # Two scans at once could leave the lessons of one with the sightings of the other.
-    turn = hashlib.sha256(f"{owner}\0{store.identity}".encode()).hexdigest()[:2]
-    with locked(config.state / "scans" / f"{turn}.lock"):
-        plan = _Plan(teacher, owner, store, config.learning, Extractor(config.spam), troubles)
+    lock = hashlib.sha256(f"{owner}\0{store.identity}".encode()).hexdigest()[:2]
+    with (
+        locked(config.state / "scans" / f"{lock}.lock"),
+        Fetcher(store, Extractor(config.spam), troubles, str(config.state)) as fetcher,
+    ):
+        plan = _Plan(teacher, owner, fetcher, config.learning)
         for old, new in plan.renames.items():
             teacher.rename_folder(owner, old, new)
-        teacher.teach(owner, with_progress(plan.lessons, len(plan.lessons), "stored"))
+        teacher.teach(owner, plan.lessons())
         if unsaved := plan.survey.unsaved():
             Scans(teacher.database, owner).save(store.identity, unsaved)
         update_layout(teacher, owner)
@@ -68,68 +57,77 @@ def scan(config: Config, teacher: Teacher, owner: str, store: Store, troubles: T
 
 def preview(config: Config, teacher: Teacher, owner: str, store: Store, troubles: Troubles) -> Outcome:
     """What `scan` would do."""
-    return _Plan(teacher, owner, store, config.learning, None, troubles).outcome()
+    with Fetcher(store, None, troubles, str(config.state)) as fetcher:
+        plan = _Plan(teacher, owner, fetcher, config.learning)
+        for _ in plan.lessons():
+            pass
+    return plan.outcome()
 
 
 class _Plan:
-    def __init__(
-        self,
-        teacher: Teacher,
-        owner: str,
-        store: Store,
-        settings: LearningSettings,
-        extractor: Extractor | None,
-        troubles: Troubles,
-    ) -> None:
-        self._teacher, self._owner, self._settings = teacher, owner, settings
+    def __init__(self, teacher: Teacher, owner: str, fetcher: Fetcher, settings: LearningSettings) -> None:
+        self._teacher, self._owner, self._fetcher, self._settings = teacher, owner, fetcher, settings
         scans = Scans(teacher.database, owner)
         folders = scans.folders()
-        self._remembered = {name: record for (at, name), record in folders.items() if at == store.identity}
-        self.survey = Survey(store, settings, extractor, troubles)
-        self.survey.compare(self._remembered, lambda name: scans.sightings(store.identity, name))
-
-        elsewhere = {name for (at, name), record in folders.items() if at != store.identity and record.role}
+        here = {name: record for (store, name), record in folders.items() if store == fetcher.identity}
+        elsewhere = {
+            name for (store, name), record in folders.items() if store != fetcher.identity and record.role
+        }
+        self.survey = Survey(fetcher, settings, here, lambda name: scans.sightings(fetcher.identity, name))
+        # A folder of the same name in another store keeps its lessons.
         self.renames = {old: new for old, new in self.survey.renames.items() if old not in elsewhere}
         self._changes: dict[str, Changes] = defaultdict(Changes)
         self._waiting = 0
-        steps = list(self._steps())
-        self.survey.read_again(step.copy for step in steps if step.standing is None)
-        self.lessons = sorted(filter(None, map(self._lesson, steps)), key=lambda lesson: lesson.dated or 0)
+
+    def lessons(self) -> Iterator[Lesson]:
+        """Oldest first. Their effects are counted for `outcome` as they go."""
+        turns = []
+        for before, after in self.survey.changes(self.renames):
+            if turn := policy.turn_of(before, after):
+                turns.append(turn)
+            elif not before:
+                self._waiting += 1
+        turns = self._fetcher.oldest_first(turns)
+        batches = (
+            turns[start : start + LESSONS_PER_COMMIT] for start in range(0, len(turns), LESSONS_PER_COMMIT)
+        )
+        return with_progress(
+            (lesson for batch in batches for lesson in self._lessons(batch)), len(turns), "stored"
+        )
 
     def outcome(self) -> Outcome:
-        records = self._remembered | self.survey.records
-        roles = {name: record.role for name, record in records.items() if record.role}
-        before = {name: record.role for name, record in self._remembered.items() if record.role}
-        new = {name: Changes() for name, _ in roles.items() - before.items()}
-        gone = sorted(before.keys() - roles.keys() - self.survey.renames.keys())
-        size = sum(record.size for record in records.values())
-        return Outcome(roles, new | self._changes, self.survey.renames, gone, size, self._waiting)
+        survey = self.survey
+        roles = {name: record.role for name, record in survey.after.items() if record.role}
+        old_roles = {name: record.role for name, record in survey.before.items()}
+        new = {name: Changes() for name, role in roles.items() if role is not old_roles.get(name)}
+        gone = sorted(old_roles.keys() - roles.keys() - survey.renames.keys())
+        size = sum(record.size for record in survey.after.values())
+        return Outcome(roles, new | self._changes, survey.renames, gone, size, self._waiting)
 
-    def _steps(self) -> Iterator[_Step]:
-        now = self.survey.now
-        changed = []
-        for before, after in self.survey.changes(self.renames):
-            was, label = label_of(before), label_of(after)
-            self._waiting += not before and label == NOTHING
-            # A copy that no longer counts is no reason to unlearn; only deleting the last one can be.
-            if label != was and (label != NOTHING or not after) and (copy := deciding(after or before)):
-                changed.append((copy, label, was))
-        taught = self._teacher.lessons_of(self._owner, (copy.sighting.fingerprint for copy, _, _ in changed))
-        for copy, label, was in changed:
-            standing = taught.get(copy.sighting.fingerprint)
-            if label == NOTHING:
-                if standing and is_withdrawn(copy, standing, self._settings, now):
-                    yield _Step(copy, NOTHING, SCAN, standing)
-            elif origin := origin_over(standing, label, was, copy, now) if standing else SCAN:
-                yield _Step(copy, label, origin, standing)
+    def _lessons(self, turns: Sequence[Turn]) -> Iterator[Lesson]:
+        taught = self._teacher.lessons_of(self._owner, (turn.fingerprint for turn in turns))
+        self._read([turn for turn in turns if turn.label != NOTHING and turn.fingerprint not in taught])
+        for turn in turns:
+            standing = taught.get(turn.fingerprint)
+            if lesson := self._lesson(turn, standing):
+                self._changes[turn.copy.folder] += effect_of(lesson, standing)
+                yield lesson
 
-    def _lesson(self, step: _Step) -> Lesson | None:
-        copy, label, origin, standing = step
+    def _read(self, turns: Sequence[Turn]) -> None:
+        """Mail that has waited was read by an earlier scan, which kept nothing of its text."""
+        unread = {
+            (turn.copy.folder, turn.copy.key): turn.copy
+            for turn in turns
+            if not self._fetcher.has_read(turn.fingerprint)
+        }
+        for place, _, _ in self._fetcher.read(sorted(unread)):
+            del unread[place]
+        for copy in unread.values():
+            self.survey.put_back(copy)
+
+    def _lesson(self, turn: Turn, standing: Lesson | None) -> Lesson | None:
         if standing:
-            lesson = Lesson(standing.fingerprint, standing.extract, *label, standing.dated, origin)
-        elif reading := self.survey.readings.get(copy.sighting.fingerprint):
-            lesson = reading.lesson(label, origin)
-        else:
-            return None
-        self._changes[copy.folder] += effect_of(lesson, standing)
-        return lesson
+            return policy.revised(standing, turn, self._settings, self.survey.now)
+        if turn.label != NOTHING and self._fetcher.has_read(turn.fingerprint):
+            return self._fetcher.reading(turn.fingerprint).lesson(turn.label, policy.SCAN)
+        return None

@@ -103,7 +103,7 @@ class Imap:
             opened = self._client.select_folder(mailbox, readonly=True)
             # IMAPClient.fetch drops the replies for a UID that was not listed one by one.
             uids = self._uids(opened[b"EXISTS"])
-            messages = {}
+            messages: dict[int, Any] = {}
             for start in range(0, len(uids), _BATCH_MESSAGES):
                 messages |= self._client.fetch(
                     uids[start : start + _BATCH_MESSAGES], ["FLAGS", "INTERNALDATE"]

@@ -84,14 +84,17 @@ def log_in(account: Account, settings: LearningSettings) -> IMAPClient:
 
 
 def _start_tls(client: IMAPClient, account: Account, context: ssl.SSLContext) -> None:
-    on_this_machine = ipaddress.ip_address(client.socket().getpeername()[0]).is_loopback
-    if on_this_machine and not client.has_capability("LOGINDISABLED"):
+    if _is_on_this_machine(client) and not client.has_capability("LOGINDISABLED"):
         return
     if not client.has_capability("STARTTLS"):
         raise Failure(
             f"{account} offers no STARTTLS, so the password was not sent; use imaps://", os.EX_CONFIG
         )
     client.starttls(context)
+
+
+def _is_on_this_machine(client: IMAPClient) -> bool:
+    return ipaddress.ip_address(client.socket().getpeername()[0]).is_loopback
 
 
 def _tls_context(settings: LearningSettings) -> ssl.SSLContext:

@@ -1,7 +1,7 @@
 """Finds the messages of an mbox without holding the file in memory.
 
 Writers disagree on quoting, so a line separates messages only if it looks like a
-real "From " line, a header follows it, and no Content-Length reaches past it.
+real "From " line and no Content-Length reaches past it.
 Messages that a client has deleted, but not yet compacted away, are left out.
 """
 

@@ -6,8 +6,14 @@ import time
 from typing import IO, NamedTuple
 
 _USUAL_BYTES, _MOST_BYTES = 8 << 10, 64 << 10
-# Thunderbird writes "From - DATE", and sometimes a bare "From ".
-_SEPARATOR = re.compile(rb"From (?:-?|[^\r\n]{0,400}?\d:\d\d[^\r\n]{0,80}) ?\r?\n(?=[!-9;-~]+:|>From )")
+_SEPARATOR = re.compile(
+    rb"""From\ (?:
+        .{0,400}?\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),?\ (?=.{0,40}\d{4}).{5,20}\d:\d\d.{0,80}\n
+        # With no usual date, as from some Thunderbirds and scripts, it takes a header to be sure.
+        | (?:-.{0,80} | MAILER-DAEMON | [^\s@]{1,200}@\S{1,200})?\ ?\r?\n(?=[!-9;-~]+:)
+    )""",
+    re.VERBOSE,
+)
 _DATE = re.compile(rb"([A-Z][a-z]{2}) +(\d\d?) (\d\d?:\d\d)(?::\d\d)? (?:\S+ )?(\d{4})")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 # What clients rewrite in place; the rest of a message never changes.

@@ -5,8 +5,7 @@ Compression is undone as it is read, and nothing larger than LARGEST is held in 
 
 import io
 import os
-from collections.abc import Callable
-from typing import IO, NamedTuple, Protocol, cast
+from typing import IO, NamedTuple, Protocol
 
 from mailfilter.errors import Failure
 
@@ -63,7 +62,7 @@ def too_large() -> Failure:
     )
 
 
-def read_bounded(stream: IO[bytes]) -> bytes:
+def read_bounded(stream: IO[bytes] | io.BufferedIOBase) -> bytes:
     held = io.BytesIO()
     while block := stream.read(1 << 20):
         held.write(block)
@@ -72,46 +71,51 @@ def read_bounded(stream: IO[bytes]) -> bytes:
     return held.getvalue()
 
 
-def _gzip(stream: IO[bytes]) -> object:
+def _gzip(raw: bytes) -> bytes:
     import gzip
 
-    return gzip.open(stream)
+    return read_bounded(gzip.open(io.BytesIO(raw)))
 
 
-def _bzip2(stream: IO[bytes]) -> object:
+def _bzip2(raw: bytes) -> bytes:
     import bz2
 
-    return bz2.open(stream)
+    return read_bounded(bz2.open(io.BytesIO(raw)))
 
 
-def _xz(stream: IO[bytes]) -> object:
+def _xz(raw: bytes) -> bytes:
     import lzma
 
-    return lzma.open(stream)
+    return read_bounded(lzma.open(io.BytesIO(raw)))
 
 
-def _zstd(stream: IO[bytes]) -> object:
+def _zstd(raw: bytes) -> bytes:
     import zstandard
 
-    return zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True)
+    plain = read_bounded(zstandard.ZstdDecompressor().stream_reader(raw, read_across_frames=True))
+    # That reader can be bounded, but takes a file that is cut short for a whole one.
+    check = zstandard.ZstdDecompressor().decompressobj()
+    check.decompress(raw)
+    if not check.eof:
+        raise EOFError("it is cut short")
+    return plain
 
 
 # Dovecot compresses a file without renaming it, so only the first bytes tell.
-_OPENERS: dict[bytes, Callable[[IO[bytes]], object]] = {
+_DECOMPRESSORS = {
     b"\x1f\x8b\x08": _gzip,
     b"\xfd7zXZ\x00": _xz,
     b"\x28\xb5\x2f\xfd": _zstd,
     **{b"BZh%d1AY&SY" % level: _bzip2 for level in range(1, 10)},
 }
-COMPRESSED = tuple(_OPENERS)
+COMPRESSED = tuple(_DECOMPRESSORS)
 
 
 def decompress(raw: bytes) -> bytes:
     if not raw.startswith(COMPRESSED):
         return raw
-    opener = next(opener for magic, opener in _OPENERS.items() if raw.startswith(magic))
     try:
-        return read_bounded(cast("IO[bytes]", opener(io.BytesIO(raw))))
+        return _DECOMPRESSORS[next(filter(raw.startswith, COMPRESSED))](raw)
     except Failure:
         raise
     except Exception as error:  # the four libraries have no narrower class in common
