@@ -58,7 +58,7 @@ class Mbox(NamedTuple):
     def entries(self) -> Iterator[Entry]:
         path = str(self.path)
         with self.path.open("rb") as file:
-            if file.peek().startswith(COMPRESSED):
+            if (start := file.peek()).startswith(COMPRESSED) or _ends_lines_with_cr(start):
                 yield from entries_in(path, File(path).read())
                 return
             for name, head, end in _split(path, file):
@@ -67,13 +67,21 @@ class Mbox(NamedTuple):
 
 def is_mbox(start: bytes) -> bool:
     """Whether data that starts like this is an mbox."""
-    return b"From " in start[:64] and is_separator(start[_lead_in(start) : 1024])
+    if b"From " not in start[:64]:
+        return False
+    start = start[_lead_in(start) : 1024]
+    return is_separator(start.replace(b"\r", b"\n") if _ends_lines_with_cr(start) else start)
 
 
 def entries_in(label: str, raw: bytes) -> Iterator[Entry]:
-    stream = io.BytesIO(raw)
+    stream = io.BytesIO(raw.replace(b"\r", b"\n") if _ends_lines_with_cr(raw) else raw)
     for name, head, end in _split(label, stream):
         yield _entry(Held(name, _message(stream, head, end)), head, end)
+
+
+def _ends_lines_with_cr(start: bytes) -> bool:
+    """As the mail programs of classic Mac OS did."""
+    return b"\r" in start[:1024] and b"\n" not in start[:1024]
 
 
 def _entry(source: Source, head: Head, end: int) -> Entry:

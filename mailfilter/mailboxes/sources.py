@@ -5,6 +5,7 @@ Compression is undone as it is read, and nothing larger than LARGEST is held in 
 
 import io
 import os
+import stat
 from typing import IO, NamedTuple, Protocol
 
 from mailfilter.errors import Failure
@@ -24,10 +25,12 @@ class File(NamedTuple):
     name: str
 
     def read(self) -> bytes:
-        with io.FileIO(self.name) as file:
-            if os.fstat(file.fileno()).st_size > LARGEST:
+        # A pipe that someone left in a Maildir must not block a scan.
+        with io.FileIO(self.name, opener=lambda name, flags: os.open(name, flags | os.O_NONBLOCK)) as file:
+            status = os.fstat(file.fileno())
+            if status.st_size > LARGEST:
                 raise too_large()
-            return decompress(file.readall())
+            return decompress(file.readall() if stat.S_ISREG(status.st_mode) else read_bounded(file))
 
 
 class Held(NamedTuple):

@@ -63,6 +63,11 @@ def test_a_maildir_gives_only_its_own_live_messages(tmp_path):
     assert messages(tmp_path) == [A, B]
 
 
+def test_a_pipe_in_a_maildir_does_not_block(tmp_path):
+    os.mkfifo(Maildir(tmp_path).root / "cur" / "1")
+    assert messages(tmp_path) == [b""]
+
+
 @pytest.mark.parametrize("compress", COMPRESSORS)
 def test_compression_is_undone(saved, compress):
     assert messages(saved(compress(A), "one"), saved(compress(mbox(B, C)), "two")) == [A, B, C]
@@ -124,6 +129,10 @@ def test_a_message_without_headers_is_still_a_message(saved):
         b"\nonly a body\n",
         B,
     ]
+
+
+def test_an_mbox_with_cr_line_ends(saved):
+    assert messages(saved(mbox(A, B).replace(b"\n", b"\r"))) == [A, B]
 
 
 def test_content_length_is_believed_only_when_it_ends_at_a_boundary(saved):
