@@ -20,7 +20,7 @@ from mailfilter.store.schema import Schema
 
 DAY = 86400
 SEGMENT = 4096  # entries that the search index covers at a time
-MAX_BATCH = 512  # entries written at a time
+MAX_BATCH = 128  # entries written at a time; lowering it would hide stored extracts
 
 _ENTRIES = """CREATE TABLE history (
     id {id_type} PRIMARY KEY, owner TEXT NOT NULL, time DOUBLE PRECISION NOT NULL,
@@ -29,7 +29,8 @@ _ENTRIES = """CREATE TABLE history (
 )"""
 _ENTRY_INDEXES = (
     "CREATE INDEX history_by_owner ON history (owner, id)",
-    "CREATE INDEX history_unsure ON history (id, owner) WHERE verdict = 'unsure'",
+    "CREATE INDEX history_unsure ON history (id) WHERE verdict = 'unsure'",
+    "CREATE INDEX history_unsure_by_owner ON history (owner, id) WHERE verdict = 'unsure'",
 )
 # The words of an entry leave the search index with it, whoever deletes it. The keeper indexes the rest again.
 _UNINDEX = f"DELETE FROM history_index WHERE segment = OLD.id / {SEGMENT}"

@@ -11,7 +11,7 @@ import threading
 import time
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 import msgspec
@@ -21,7 +21,6 @@ from mailfilter.config.schema import Config
 from mailfilter.config.users import SITE
 from mailfilter.counters import Door, Outcome, Tally
 from mailfilter.engine.assessment import Assessment, Verdict
-from mailfilter.errors import Failure
 from mailfilter.store.connection import Database
 from mailfilter.store.history import (
     HIGHEST_SCORE,
@@ -42,6 +41,7 @@ _MAX_FIELD_CHARS = 300
 _MAX_RECIPIENTS = 10
 _WRITE_EVERY_SECONDS = 1.0
 _CLOSE_SECONDS = 5.0
+_MAX_REFUSALS = 10
 
 _encode = msgspec.msgpack.Encoder().encode
 
@@ -72,6 +72,7 @@ class Recorder:
         self._bytes_queued = self._bytes_written = 0
         self._database: Database | None = None
         self._failing = False
+        self._refusals = 0
         self._closing = threading.Event()
         self._writer = threading.Thread(target=self._run, name="history", daemon=True)
         self._writer.start()
@@ -138,7 +139,9 @@ class Recorder:
         owners: dict[str, list[str]] = {}
         for recipient in recipients:
             owner = users.owner_of((recipient,)) if users.configured else SITE
-            owners.setdefault(printable(owner), []).append(printable(recipient))
+            owners.setdefault(printable(owner[:_MAX_FIELD_CHARS]), []).append(
+                printable(recipient[:_MAX_FIELD_CHARS])
+            )
         return owners or {SITE: []}
 
     def _run(self) -> None:
@@ -148,20 +151,26 @@ class Recorder:
         self._disconnect()
 
     def _flush(self) -> None:
-        for remaining in range(len(self._queue), 0, -MAX_BATCH):
-            batch = list(islice(self._queue.copy(), min(remaining, MAX_BATCH)))
+        waiting = list(self._queue.copy())
+        for start in range(0, len(waiting), MAX_BATCH):
+            batch = waiting[start : start + MAX_BATCH]
             if not self._try_to_write(batch):
-                return
+                # The database answers, yet never takes this batch. It must not hold up all later ones.
+                if self._refusals < _MAX_REFUSALS:
+                    return
+                self._tally.bump("history_dropped", len(batch))
+            self._refusals = 0
             self._bytes_written += sum(_size(self._queue.popleft()) for _ in batch)
 
     def _try_to_write(self, batch: list[_Waiting]) -> bool:
         try:
             self._database = self._database or open_history(self._config)
             _write(self._database, batch)
-        except Failure as failure:
+        except Exception as error:
             if not self._failing:
-                log.warning("history: not being written, while mail flows on: %s", failure)
+                log.warning("history: not being written, while mail flows on: %s", error)
             self._failing = True
+            self._refusals += self._database is not None
             self._tally.bump("history_write_failures")
             self._disconnect()
             return False

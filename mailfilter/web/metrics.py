@@ -21,7 +21,7 @@ _EVENTS: dict[Event, str] = {
     "connections_refused": "Connections refused by the access rules or the connection limit.",
     "worker_restarts": "Processes of the service that died, and were replaced.",
     "history_write_failures": "Attempts to write the history that failed. They are repeated.",
-    "history_dropped": "Entries that were left out of the history, because too many were waiting.",
+    "history_dropped": "Entries that were left out of the history, because it failed for too long.",
 }
 _PARTS = {
     "database": "Whether the ledger's database answers.",

@@ -59,7 +59,7 @@ def correct(visit: Visit) -> web.Response:
     action = "folder" if folder else visit.field("action")
     with visit.site.teaching_turn:
         if action == "undo":
-            corrections.undo(visit.site.config, visit.history, entry)
+            corrections.undo(visit.site.config, visit.history.database, entry)
         else:
             _teach(visit, entry, action, folder)
     back = visit.field("back")
@@ -92,7 +92,7 @@ def _teach(visit: Visit, entry: Entry, action: str, folder: str) -> None:
     extract = visit.history.message(entry)
     if extract is None:
         raise web.HTTPGone(text="This message's text is no longer kept. Move it in your mail client instead.")
-    corrections.teach(visit.site.config, visit.history, entry, extract, _LABELS[action], folder)
+    corrections.teach(visit.site.config, visit.history.database, entry, extract, _LABELS[action], folder)
 
 
 def _list(visit: Visit, template: str, view: View) -> web.Response:

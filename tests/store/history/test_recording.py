@@ -134,3 +134,16 @@ def test_entries_wait_out_a_failure_in_bounded_memory(on_sqlite, monkeypatch):
     assert counters.total("history_dropped") == 2
     with open_history(on_sqlite) as database:
         assert subjects(History(database, EVERYONE)) == ["c", "b", "a"]
+
+
+def test_a_batch_that_can_never_be_written_does_not_stop_the_history(on_sqlite, monkeypatch):
+    monkeypatch.setattr(history_recorder, "_WRITE_EVERY_SECONDS", 0.001)
+    counters = Counters(0)
+    recorder = Recorder(on_sqlite, counters.row(0))
+    recorder.record(assessed("poison", log_odds=float("nan")), [], "smtp", "delivered")
+    eventually(lambda: counters.total("history_dropped"))
+    recorder.record(assessed("next"), [], "smtp", "delivered")
+    recorder.close()
+
+    with open_history(on_sqlite) as database:
+        assert subjects(History(database, EVERYONE)) == ["next"]
