@@ -5,7 +5,9 @@ import ipaddress
 import os
 import ssl
 import sys
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
@@ -48,8 +50,12 @@ def account_in(url: str) -> Account:
     return Account(user, parts.hostname, port or (993 if implicit_tls else 143), implicit_tls)
 
 
-def log_in(account: Account, settings: LearningSettings) -> IMAPClient:
-    password, context = _password(account, settings), _tls_context(settings)
+def connector(account: Account, settings: LearningSettings) -> Callable[[], IMAPClient]:
+    """Gets the password now, and logs in each time that it is called."""
+    return partial(_log_in, account, _password(account, settings), _tls_context(settings))
+
+
+def _log_in(account: Account, password: str, context: ssl.SSLContext) -> IMAPClient:
     try:
         client = IMAPClient(
             account.host,
@@ -80,6 +86,8 @@ def log_in(account: Account, settings: LearningSettings) -> IMAPClient:
         ) from error
     except (OSError, IMAPClientError, UnicodeError) as error:
         raise Failure(f"{account}: cannot connect ({error})") from error
+    client.folder_encode = False  # one badly encoded name would fail the whole LIST
+    client.normalise_times = False
     return client
 
 

@@ -24,6 +24,7 @@ from mailfilter.mailboxes.sources import COMPRESSED, Source
 
 _NOT_PART_OF_THE_NAME = re.compile(r"\.sbd$|(?:\.mbo?x)?(?:\.(?:gz|bz2|xz|zst))?$", re.IGNORECASE)
 _GIVE_A_LABEL = "say what it holds with --spam, --ham or --folder NAME"
+_TOO_MANY_FOR_CHANCE = 10
 
 Box = Maildir | Mbox
 
@@ -53,7 +54,7 @@ class Tree:
             # A link to a Maildir is how Dovecot and Courier share one, or give it a second name.
             linked = name != INBOX and isinstance(box, Maildir) and box.path.is_symlink()
             folders.setdefault(name, LocalFolder(name, [SHARED] if linked else [], [])).boxes.append(box)
-        if not folders:
+        if not folders or (INBOX not in folders and _are_loose_messages(folders.values())):
             raise Failure(f"{self._root} has no Maildir or mbox in it; {_GIVE_A_LABEL}", os.EX_DATAERR)
         return list(folders.values())
 
@@ -72,6 +73,13 @@ class Tree:
                 f"{self._root} is one folder of a mailbox; give {root.parent}, or {_GIVE_A_LABEL}",
                 os.EX_USAGE,
             )
+
+
+def _are_loose_messages(folders: Collection[LocalFolder]) -> bool:
+    """A saved message that starts with a "From " line is an mbox too, but its name is no folder's."""
+    boxes = [box for folder in folders for box in folder.boxes]
+    lone = (isinstance(box, Mbox) and sum(1 for _ in box.entries()) <= 1 for box in boxes)
+    return len(boxes) >= _TOO_MANY_FOR_CHANCE and all(lone)
 
 
 def _walk(directory: Path, levels: list[str]) -> Iterator[tuple[str, Box]]:

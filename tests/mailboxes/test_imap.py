@@ -124,23 +124,36 @@ def test_a_new_uidvalidity_is_read_again_and_is_no_move(client, learner, url):
     assert (learner.taught(own), learner.taught(filed)) == ("Work", None)
 
 
-def test_a_lost_connection_keeps_what_was_downloaded(client, learner, url, monkeypatch, downloads):
+def test_a_server_that_goes_away_leaves_what_was_downloaded(client, learner, url, monkeypatch, downloads):
     raws = [put(client, "INBOX", note()) for _ in range(3)]
-    fetch = imap_login.IMAPClient.fetch
+    select = imap_login.IMAPClient.select_folder
 
-    def cut_after_one(self, messages, items):
+    def refuse(*_, **__):
+        raise ConnectionRefusedError
+
+    def cut_after_one(self, *arguments, **options):
         if downloads:
             self.socket().shutdown(socket.SHUT_RDWR)
-        return fetch(self, messages, items)
+            patch.setattr(socket, "create_connection", refuse)
+        return select(self, *arguments, **options)
 
     with monkeypatch.context() as patch:
         patch.setattr(imap_reader, "_BATCH_BYTES", 1)
-        patch.setattr(imap_login.IMAPClient, "fetch", cut_after_one)
+        patch.setattr(imap_login.IMAPClient, "select_folder", cut_after_one)
         with pytest.raises(Failure) as failure:
             learner.scan(url)
     assert failure.value.status == 75
     assert [learner.taught(raw) for raw in raws] == ["INBOX", None, None]
     assert learner.scan(url).changes == {"INBOX": Changes(added=2)}
+
+
+def test_a_message_on_which_dovecot_hangs_up_does_not_stop_the_rest(client, dovecot, user, learner, url):
+    first, damaged, last = (put(client, "INBOX", note()) for _ in range(3))
+    [file] = (file for file in dovecot.maildir(user).glob("*/*,S=*") if damaged in file.read_bytes())
+    file.chmod(0)
+    with pytest.raises(Failure, match="1 could not be read"):
+        learner.scan(url)
+    assert [learner.taught(raw) for raw in (first, damaged, last)] == ["INBOX", None, "INBOX"]
 
 
 def test_the_command_takes_a_password_file_as_windows_saves_it(client, dovecot, user, mailfilter, tmp_path):

@@ -63,13 +63,14 @@ def test_every_layout_gives_the_same_folders(tmp_path, layout):
         ("synced/Spam", "one folder of a mailbox"),
         ("home", "a mailbox of its own"),
         ("loose", "no Maildir or mbox"),
+        ("saved", "no Maildir or mbox"),
         ("loose/1.eml", "not a tree of folders"),
         ("nowhere", "does not exist"),
     ],
 )
 def test_a_path_that_would_mislabel_mail_is_refused(tmp_path, given, complaint):
     files = ["home/Maildir/cur/1", "home/Maildir/.Work/cur/2", "synced/Spam/cur/3", "loose/1.eml"]
-    plant(tmp_path, dict.fromkeys(files, A))
+    plant(tmp_path, dict.fromkeys(files, A) | {f"saved/{number}": mbox(A) for number in range(10)})
     with pytest.raises(Failure, match=complaint):
         contents(tmp_path / given)
 
