@@ -6,27 +6,25 @@ from collections.abc import Callable, Sequence
 
 from mailfilter.errors import Failure
 from mailfilter.mailboxes.paths import Source, find_messages
+from mailfilter.mailboxes.troubles import Troubles
 from mailfilter.parallel import parallel_map
-from mailfilter.text.display import printable
 
 
 def print_each(paths: Sequence[str], line_for: Callable[[str, bytes], str]) -> int:
     """`line_for` takes a message's name and bytes. An unreadable message does not stop the rest."""
 
-    def attempt(source: Source) -> tuple[bool, str]:
+    def attempt(source: Source) -> str | tuple[str, OSError | Failure]:
         try:
             raw = source.read()
         except (OSError, Failure) as error:
-            return False, f"mailfilter: {source.name}: {getattr(error, 'strerror', None) or error}"
-        return True, line_for(source.name, raw)
+            return source.name, error
+        return line_for(source.name, raw)
 
-    unreadable = 0
-    for was_read, line in parallel_map(attempt, find_messages(paths)):
-        if was_read:
-            sys.stdout.write(line + "\n")
+    troubles = Troubles()
+    for result in parallel_map(attempt, find_messages(paths)):
+        if isinstance(result, str):
+            sys.stdout.write(result + "\n")
         else:
-            print(printable(line), file=sys.stderr)
-            unreadable += 1
-    if unreadable:
-        raise Failure(f"{unreadable} of the messages could not be read", os.EX_NOINPUT)
+            troubles.report(*result)
+    troubles.raise_if_any()
     return os.EX_OK

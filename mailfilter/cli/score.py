@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace, config: Config) -> int:
     owner = config.users.named(args.user)
-    catch_up(config)
+    catch_up(config, owner)
     engine = Engine(config)
     line = _json_line if args.json else _plain_line
     return print_each(args.paths, lambda name, raw: line(name, engine.assess(raw, owner, describe=False)))

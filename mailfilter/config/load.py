@@ -47,7 +47,9 @@ def _read_yaml(path: Path) -> dict[str, Any]:
         raise Failure(f"{path}: {error.strerror}; check --config", os.EX_CONFIG) from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise Failure(f"{path}: line {line}: {error.problem}; mend the YAML there", os.EX_CONFIG) from None
+        is_tab = "'\\t'" in str(error.problem)
+        problem = "indented with a tab; use spaces" if is_tab else f"{error.problem}; mend the YAML there"
+        raise Failure(f"{path}: line {line}: {problem}", os.EX_CONFIG) from None
     except yaml.YAMLError:
         raise Failure(f"{path}: not readable as text; save it as UTF-8", os.EX_CONFIG) from None
 

@@ -25,13 +25,12 @@ class Judgement(NamedTuple):
         """Every rule that matched, then the `count` features that weighed most."""
         contributions = self.score.contributions
         weights = -np.abs(contributions)
-        top = weights.argpartition(count)[:count] if count < len(weights) else np.arange(len(weights))
-        top = top[weights[top].argsort()]
-        keys, values = features.vector.keys[top].tolist(), contributions[top].tolist()
-        named = [
-            Evidence(features.name(key), value) for key, value in zip(keys, values, strict=True) if value
-        ]
-        return (*self.rules, *named)
+        top = weights.argpartition(min(count, len(weights) - 1))[:count].tolist()
+        named = [Evidence(features.name(index), contributions.item(index)) for index in top]
+        if self.score.script_discount < -0.5:
+            named.append(Evidence("little-ham-in-this-script", self.score.script_discount))
+        named.sort(key=lambda evidence: -abs(evidence.log_odds))
+        return (*self.rules, *(evidence for evidence in named if evidence.log_odds))
 
 
 class Judge:

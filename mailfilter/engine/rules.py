@@ -40,8 +40,8 @@ class Rules:
         return []
 
     def _is_believable(self, message: Message) -> bool:
-        results = authentication.trusted_results(message, self._authserv_id)
-        return len(message.headers["from"]) == 1 and not authentication.has_failed(results)
+        has_one_sender = len(message.headers["from"]) == 1
+        return has_one_sender and not authentication.has_failed(message, self._authserv_id)
 
 
 def _pattern(entry: str) -> str:

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from publicsuffixlist import PublicSuffixList
 
 ADDRESS = re.compile(r"""(?<![^\s<>,;:"'()])[^\s<>,;:"'()@]{1,100}@[\w.-]{1,200}""")
+_TRAILING_COMMENT = re.compile(r"\([^()]*\)\s*$")
 _HOST_IN_TEXT = re.compile(r"(?<![\w.-])(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,20}(?![\w@-])")
 
 
@@ -24,9 +25,12 @@ class Mailbox(NamedTuple):
 
 def mailbox(header: str) -> Mailbox:
     """The address in angle brackets counts, not one that the display name shows (RFC 5322, 3.4)."""
-    name, bracket, rest = header[-1000:].rpartition("<")
+    header = header[-1000:]
+    name, bracket, rest = _TRAILING_COMMENT.sub("", header).rpartition("<")
     found = ADDRESS.search(rest)
-    return Mailbox(name.strip(' "') if bracket else "", found[0].lower() if found else "")
+    return Mailbox(
+        name.strip(' "') if bracket else header.partition("(")[2], found[0].lower() if found else ""
+    )
 
 
 @cache

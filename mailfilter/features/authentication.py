@@ -1,6 +1,10 @@
-"""SPF, DKIM and DMARC results. Anyone can write the header, so only the trusted server's counts."""
+"""SPF, DKIM and DMARC results. Anyone can write the header, so only the trusted server's counts.
+
+Headers are read from the top: one further down may have come with the message (RFC 8601, 5).
+"""
 
 import re
+from collections.abc import Iterator
 
 from mailfilter.message.message import Message
 
@@ -9,23 +13,31 @@ _RESULT = re.compile(r";\s*(spf|dkim|dmarc)\s*=\s*(\w{1,20})")
 
 
 def trusted_results(message: Message, authserv_id: str | None) -> dict[str, str]:
-    """Results by method. The topmost wins: one further down may have come with the message (RFC 8601, 5)."""
+    """The topmost result of each method."""
     results: dict[str, str] = {}
-    if authserv_id:
-        for header in message.headers.get("authentication-results", ()):
-            plain = _COMMENT_OR_QUOTED.sub("", header[:2000].lower())
-            if plain.partition(";")[0].split()[:1] == [authserv_id.lower()]:
-                found = _RESULT.findall(plain)
-                # Of several signatures, one that verifies is enough.
-                results = (
-                    dict(found) | {method: result for method, result in found if result == "pass"} | results
-                )
+    for reported in _trusted_headers(message, authserv_id):
+        results = reported | results
     return results
 
 
-def has_failed(results: dict[str, str]) -> bool:
-    """Whether the From address is, by these results, not to be believed."""
-    if results.get("dmarc") in ("pass", "fail"):
-        return results["dmarc"] == "fail"
-    outcomes = set(results.values())
-    return "pass" not in outcomes and bool(outcomes & {"fail", "softfail"})
+def has_failed(message: Message, authserv_id: str | None) -> bool:
+    """Only DMARC vouches for the From address, so only its pass outweighs another method's failure."""
+    for reported in _trusted_headers(message, authserv_id):
+        if reported.get("dmarc") == "pass":
+            return False
+        if {"fail", "softfail"} & set(reported.values()):
+            return True
+    return False
+
+
+def _trusted_headers(message: Message, authserv_id: str | None) -> Iterator[dict[str, str]]:
+    if authserv_id is None:
+        return
+    for header in message.headers.get("authentication-results", ()):
+        plain = _COMMENT_OR_QUOTED.sub("", header[:2000].lower())
+        if plain.partition(";")[0].split()[:1] == [authserv_id.lower()]:
+            found = _RESULT.findall(plain)
+            # Of several signatures, one that verifies is enough.
+            yield dict(found) | {
+                method: "pass" for method, result in found if (method, result) == ("dkim", "pass")
+            }

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 GROUP_SHIFT = 28  # a key is a group in its top four bits, and a hash
 GROUP_COUNT = 16
+OPENING_TOKENS = 60
 
 
 class Group(IntEnum):
@@ -30,6 +31,11 @@ class Group(IntEnum):
 class Vector(NamedTuple):
     keys: NDArray[np.uint32]  # sorted and distinct
     counts: NDArray[np.uint16]
+    in_opening: NDArray[np.bool_]  # whether it is among the first tokens of its text or header
+
+    @classmethod
+    def empty(cls) -> Self:
+        return cls(np.empty(0, np.uint32), np.empty(0, np.uint16), np.empty(0, bool))
 
     @property
     def groups(self) -> NDArray[np.uint32]:
@@ -39,4 +45,4 @@ class Vector(NamedTuple):
         wanted = np.zeros(GROUP_COUNT, bool)
         wanted[list(groups)] = True
         kept = wanted[self.groups]
-        return self._replace(keys=self.keys[kept], counts=self.counts[kept])
+        return self._make(column[kept] for column in self)

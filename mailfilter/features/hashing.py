@@ -1,16 +1,21 @@
 """Tokens to feature keys, for a whole message in a few array operations. Keys are the same everywhere."""
 
 import zlib
+from bisect import bisect_right
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mailfilter.features.groups import GROUP_SHIFT, Group, Vector
+from mailfilter.features.groups import GROUP_SHIFT, OPENING_TOKENS, Group, Vector
+
+Keys = NDArray[np.uint32]
 
 _BASE = 0x01000193
 _MIXER = np.uint32(0x9E3779B1)
+_HASH_SHIFT = np.uint32(32 - GROUP_SHIFT)
 _NO_PAIRS = 15 << GROUP_SHIFT
 
 
@@ -20,83 +25,90 @@ class Field:
     def __init__(self, name: str, group: Group, pairs: Group | None = None) -> None:
         """With `pairs`, each two neighbouring tokens are also a feature, of that group."""
         self.name = name
+        seed = zlib.crc32(name.encode(), group)
         pair_bits = _NO_PAIRS if pairs is None else pairs << GROUP_SHIFT
-        self.row = np.array([zlib.crc32(name.encode()), group << GROUP_SHIFT, pair_bits], np.uint32).tobytes()
+        self.row = np.array([seed, group << GROUP_SHIFT, pair_bits], np.uint32).tobytes()
 
 
 Passage = tuple[Field, bytes]  # tokens, with white space between them
 
 
 class Features:
-    """The features of some passages, which can be traced back to their tokens."""
+    """The vector of some passages, whose features can be traced back to their tokens."""
 
     def __init__(self, passages: Sequence[Passage]) -> None:
-        self._fields, texts = zip(*passages, strict=True)
-        self._texts: tuple[bytes, ...] = texts
-        self._buffer = b" %b " % b" ".join(texts)
-        self._edges, hashes = _hash_tokens(self._buffer)
+        self._fields, self._texts = zip(*passages, strict=True)
+        self._buffer = b" %b " % b" ".join(self._texts)
+        self._starts, self._ends, hashes = _hash_tokens(self._buffer)
+        self._offsets = list(accumulate([len(text) + 1 for text in self._texts], initial=0))
 
-        ends = np.array([len(text) + 1 for text in texts]).cumsum()
-        self._passage_of = ends.searchsorted(self._edges[::2], "right")
+        firsts = self._starts.searchsorted(self._offsets)
+        sizes = firsts[1:] - firsts[:-1]
         rows = np.frombuffer(b"".join([field.row for field in self._fields]), np.uint32).reshape(-1, 3)
-        seeds, groups, pair_groups = rows.T.take(self._passage_of, axis=1)
+        seeds, group_bits, pair_bits = rows.T.repeat(sizes, axis=1)
         hashes = _mix(hashes + seeds)
+        pair_bits[firsts[:-1][sizes > 0]] = _NO_PAIRS  # a pair is known by its second token
 
-        paired = (self._passage_of[1:] == self._passage_of[:-1]) & (pair_groups[1:] != _NO_PAIRS)
-        self._pair_starts = paired.nonzero()[0]
-        pair_keys = _keys(_mix(hashes[:-1] * _MIXER + hashes[1:]), pair_groups[1:])
-        self.keys_in_order = np.concatenate((_keys(hashes, groups), pair_keys[self._pair_starts]))
-
-    @cached_property
-    def vector(self) -> Vector:
-        keys = np.sort(self.keys_in_order)
-        is_edge = np.ones(len(keys) + 1, bool)
-        np.not_equal(keys[1:], keys[:-1], out=is_edge[1:-1])
-        edges = is_edge.nonzero()[0]
-        return Vector(keys[edges[:-1]], (edges[1:] - edges[:-1]).astype(np.uint16))
+        # Each token has two places: an even one for itself, an odd one for the pair that it ends.
+        keys = np.full(2 * len(hashes), _NO_PAIRS, np.uint32)
+        keys[::2] = (hashes >> _HASH_SHIFT) | group_bits
+        keys[3::2] = (((hashes[:-1] * _MIXER + hashes[1:]) * _MIXER) >> _HASH_SHIFT) | pair_bits[1:]
+        keys, counts, self._places = _distinct(keys)
+        in_opening = self._places < (2 * (firsts[:-1] + OPENING_TOKENS)).repeat(2 * sizes).take(self._places)
+        self.vector = Vector(keys, counts, in_opening)
 
     def tokens(self, field: Field) -> list[bytes]:
-        return self._texts[self._fields.index(field)].split()
+        text: bytes = self._texts[self._fields.index(field)]
+        return text.split()
 
-    def name(self, key: int) -> str:
-        """A feature as people read it, such as `from-domain:example.org` or `word:special offer`."""
-        first = last = int((self.keys_in_order == key).argmax())
-        if first >= len(self._passage_of):
-            first = int(self._pair_starts[first - len(self._passage_of)])
-            last = first + 1
-        text = self._buffer[self._edges[2 * first] + 1 : self._edges[2 * last + 1] + 1]
-        return (
-            f"{self._fields[self._passage_of[first]].name}:{b' '.join(text.split()).decode(errors='ignore')}"
-        )
+    def name(self, index: int) -> str:
+        """The vector's feature at this index, as people read it: `from-type:edu`, `word:special offer`."""
+        token, is_pair = divmod(self._places.item(index), 2)
+        start, end = self._starts.item(token - is_pair), self._ends.item(token)
+        field = self._fields[bisect_right(self._offsets, start) - 1]
+        return f"{field.name}:{b' '.join(self._buffer[start : end + 1].split()).decode(errors='replace')}"
 
 
-def token_keys(field: Field, tokens: Sequence[bytes]) -> NDArray[np.uint32]:
+def token_keys(field: Field, tokens: Sequence[bytes]) -> Keys:
     """The keys that these tokens, none empty or spaced, have in a field."""
     seed, group_bits, _ = np.frombuffer(field.row, np.uint32)
-    _, hashes = _hash_tokens(b" %b " % b" ".join(tokens))
-    return _keys(_mix(hashes + seed), group_bits)
+    *_, hashes = _hash_tokens(b" %b " % b" ".join(tokens))
+    keys: Keys = (_mix(hashes + seed) >> _HASH_SHIFT) | group_bits
+    return keys
 
 
-def _hash_tokens(buffer: bytes) -> tuple[NDArray[np.intp], NDArray[np.uint32]]:
-    """For each token the offsets before its first byte and of its last, and a polynomial hash."""
+def _hash_tokens(buffer: bytes) -> tuple[NDArray[np.intp], NDArray[np.intp], Keys]:
+    """For each token: the offset of the space before it, that of its last byte, and a polynomial hash."""
     octets = np.frombuffer(buffer, np.uint8)
     in_token = octets > ord(" ")
     edges = (in_token[1:] != in_token[:-1]).nonzero()[0]
-    powers, inverse_powers = _powers(len(octets).bit_length())
-    sums = (octets * powers[: len(octets)]).cumsum(dtype=np.uint32).take(edges)
-    return edges, (sums[1::2] - sums[::2]) * inverse_powers.take(edges[::2])
+    starts, ends = edges[::2], edges[1::2]
+    powers = _powers(len(octets).bit_length())
+    sums = (octets * powers[0, : len(octets)]).cumsum(dtype=np.uint32).take(edges)
+    return starts, ends, (sums[1::2] - sums[::2]) * powers[1].take(starts)
 
 
 @cache
-def _powers(bits: int) -> NDArray[np.uint32]:
+def _powers(bits: int) -> Keys:
+    """The powers of the base, and of its inverse, which moves a token's sum back to offset zero."""
     bases = np.array([[_BASE], [pow(_BASE, -1, 1 << 32)]], np.uint32)
     return bases.repeat(1 << bits, axis=1).cumprod(axis=1, dtype=np.uint32)
 
 
-def _mix(hashes: NDArray[np.uint32]) -> NDArray[np.uint32]:
+def _mix(hashes: Keys) -> Keys:
     hashes = (hashes ^ (hashes >> np.uint32(15))) * _MIXER
     return hashes ^ (hashes >> np.uint32(13))
 
 
-def _keys(hashes: NDArray[np.uint32], group_bits: NDArray[np.uint32]) -> NDArray[np.uint32]:
-    return (hashes >> np.uint32(32 - GROUP_SHIFT)) | group_bits
+def _distinct(keys: Keys) -> tuple[Keys, NDArray[np.uint16], NDArray[np.intp]]:
+    """The keys in use, sorted, with how often and where first each occurs: np.unique, at a third of its cost."""
+    places = (keys < _NO_PAIRS).nonzero()[0]
+    packed = (keys.take(places).astype(np.int64) << 31) | places
+    packed.sort()
+    ordered = packed >> 31
+    is_edge = np.ones(len(packed) + 1, bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_edge[1:-1])
+    edges = is_edge.nonzero()[0]
+    firsts = edges[:-1]
+    counts = (edges[1:] - firsts).astype(np.uint16)
+    return ordered.take(firsts).astype(np.uint32), counts, packed.take(firsts) & ((1 << 31) - 1)

@@ -7,6 +7,7 @@ from mailfilter.message.message import Message
 from mailfilter.text.words import normalize, spaced_words
 
 FROM = Field("from", Group.SENDER)
+FROM_LOCAL = Field("from-local", Group.SENDER)
 FROM_NAME = Field("from-name", Group.SENDER)
 FROM_DOMAIN = Field("from-domain", Group.SENDER)
 FROM_TYPE = Field("from-type", Group.SENDER)
@@ -20,11 +21,14 @@ def sender_passages(message: Message, traits: list[str]) -> list[Passage]:
     passages = [
         (FROM, sender.address.encode()),
         (FROM_NAME, spaced_words(sender.name[:100])),
+        (FROM_LOCAL, sender.address.partition("@")[0].encode()),
         (FROM_DOMAIN, domain.encode()),
         (FROM_TYPE, domain.partition(".")[2].encode()),
     ]
     if not sender.address:
         traits.append("no-sender")
+    if message.subject[:3].lower() == "re:" and not {"in-reply-to", "references"} & message.headers.keys():
+        traits.append("reply-to-nothing")
     if named_domain(normalize(sender.name)) not in ("", domain):
         traits.append("name-shows-other-domain")
 

@@ -4,6 +4,7 @@ Only the headers named here are read, so nothing that delivery or another filter
 """
 
 import re
+from itertools import islice
 
 from mailfilter.features.groups import Group
 from mailfilter.features.hashing import Field, Passage
@@ -11,6 +12,7 @@ from mailfilter.message.message import Message
 
 CLIENT = Field("client", Group.ROUTE)
 RECEIVED = Field("received", Group.ROUTE, pairs=Group.ROUTE)
+RECEIVED_FOR = Field("received-for", Group.RECIPIENT)
 HEADER_ORDER = Field("headers", Group.MAILER, pairs=Group.MAILER)
 MAILER = Field("mailer", Group.MAILER, pairs=Group.MAILER)
 SHAPE = Field("shape", Group.MAILER, pairs=Group.MAILER)
@@ -28,9 +30,10 @@ _SENDERS_HEADERS = frozenset(
         *("list-id", "list-post", "list-unsubscribe", "list-unsubscribe-post", "feedback-id"),
     )
 )
-_MAX_HOPS = 5
+_EARLIER_HOPS = 4
 
 _CLIENT = re.compile(r"from ([^\s()]+)([^;]{0,300}?)[\[( ](\d+\.\d+\.\d+\.\d+|ipv6:[\da-f:]+)[\])]")
+_FOR = re.compile(r"for <?([^\s<>@]+@[\w.-]+)")
 _PRIVATE = re.compile(r"10\.|127\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.|ipv6:(?:::1|f[cde])")
 
 _SPACED = bytes.maketrans(b'()[]<>;,="', b" " * 10)
@@ -43,19 +46,18 @@ _SHAPES = bytes.maketrans(
 
 def route_passages(message: Message) -> list[Passage]:
     """The route starts at the topmost hop from a public address: those above it are the site's own."""
-    hops = message.headers.get("received", [])
-    for number, hop in enumerate(hops):
-        client = _CLIENT.match(hop[:500].lower())
-        if client and not _PRIVATE.match(client[3]) and "with LMTP" not in hop:
+    hops = (hop[:400].lower().partition(";")[0] for hop in message.headers.get("received", ()))
+    for hop in hops:
+        client = _CLIENT.match(hop)
+        if client and not _PRIVATE.match(client[3]) and " with lmtp" not in hop:
             helo, name, address = client.groups()
-            networks = f"{address.rpartition('.')[0]} {address.rsplit('.', 2)[0]}"
-            earlier = " ".join([hop.partition(";")[0][:300] for hop in hops[number + 1 : number + _MAX_HOPS]])
+            networks = f"{address} {address.rpartition('.')[0]} {address.rsplit('.', 2)[0]}"
+            earlier = " ".join(islice(hops, _EARLIER_HOPS))
             return [
-                (
-                    CLIENT,
-                    f"{address} {networks}".encode() + f" {helo} {name}".encode().translate(_DOTS_SPACED),
-                ),
-                (RECEIVED, earlier.lower().encode().translate(_DOTS_SPACED)),
+                (CLIENT, networks.encode()),
+                (CLIENT, f"{helo} {name}".encode().translate(_DOTS_SPACED)),
+                (RECEIVED, earlier.encode().translate(_DOTS_SPACED)),
+                (RECEIVED_FOR, " ".join(_FOR.findall(f"{hop} {earlier}")).encode()),
             ]
     return []
 

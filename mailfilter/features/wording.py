@@ -22,23 +22,24 @@ _MAX_PHRASE_CHARS = 3000
 
 _MARKUP_SPACED = bytes.maketrans(b"<>\"';", b" " * 5)
 _SPLIT_WORD = re.compile("[\u200b-\u200d\u2060\ufeff](?<=\\w.)\\w")
-_LOOK_ALIKE = re.compile("[\u0391-\u03c9\u0410-\u0458](?:[a-zA-Z]|(?<=[a-zA-Z].))|[\U0001d400-\U0001d7ff]")
+# Cyrillic and Greek letters that pass for Latin ones.
+_IMITATORS = "аеорсухіјѕАВЕКМНОРСТХІοαινρΑΒΕΗΙΚΜΝΟΡΤΧ"
+_AS_LATIN = str.maketrans(_IMITATORS, "aeopcyxijsABEKMHOPCTXIoaivpABEHIKMNOPTX")
+_LOOK_ALIKE = re.compile(
+    f"[{_IMITATORS}\U0001d400-\U0001d7ff](?:[a-zA-Z\U0001d400-\U0001d7ff]|(?<=[a-zA-Z].))"
+)
 
 
 def wording_passages(message: Message, phrases: Sequence[str], traits: list[str]) -> list[Passage]:
     """`phrases` are the administrator's own, already normalized."""
-    subject, text = message.subject[:200], message.text[:MAX_TEXT_CHARS]
-    written = f"{subject}\n{text[:_MAX_PHRASE_CHARS]}"
-    if not written.isascii():
-        if _SPLIT_WORD.search(written):
-            traits.append("zero-width-characters")
-        if _LOOK_ALIKE.search(written):
-            traits.append("look-alike-characters")
+    written = f"{message.subject[:200]}\0{message.text[:MAX_TEXT_CHARS]}"
+    script = scripts.main_script(written)
+    subject, _, text = _undisguised(written, script, traits).partition("\0")
     if message.hidden_text:
         traits.append("much-hidden-text" if len(message.hidden_text) > 300 else "hidden-text")
     traits.append(f"length-{len(text).bit_length()}")
     return [
-        (SCRIPT, _twice(scripts.main_script(written))),
+        (SCRIPT, _twice(script)),
         (LISTED_PHRASE, _listed(message, phrases)),
         (SUBJECT, spaced_words(subject)),
         (SUBJECT_PHRASE, subject.encode()),
@@ -46,6 +47,17 @@ def wording_passages(message: Message, phrases: Sequence[str], traits: list[str]
         (PHRASE, text[:_MAX_PHRASE_CHARS].encode()),
         (WORD, spaced_words(text)),
     ]
+
+
+def _undisguised(text: str, script: str, traits: list[str]) -> str:
+    if text.isascii():
+        return text
+    if _SPLIT_WORD.search(text):
+        traits.append("zero-width-characters")
+    if script == scripts.LATIN and _LOOK_ALIKE.search(text):
+        traits.append("look-alike-characters")
+        text = text.translate(_AS_LATIN)
+    return normalize(text)
 
 
 def _listed(message: Message, phrases: Sequence[str]) -> bytes:

@@ -10,13 +10,14 @@ MAX_TEXT_CHARS = 64_000
 MAX_HTML_BYTES = 256 * 1024
 _MAX_MARKUP_CHARS = 2000
 
-_CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]{1,40})""", re.IGNORECASE | re.ASCII)
 _URL = re.compile(r"""https?://[^\s<>"'()\[\]\u3000-\uffff]{1,300}""")
 _TAG = re.compile(r"<[^<>]*>")
 
 
 class Body:
-    def __init__(self, root: Part) -> None:
+    def __init__(self, root: Part, defects: list[str]) -> None:
+        """Appends to `defects` the limits that were passed."""
+        self._defects = defects
         self.texts: list[str] = []
         self.hidden_texts: list[str] = []
         self.headings: list[str] = []
@@ -45,10 +46,8 @@ class Body:
     def _read_text(self, part: Part, content: bytes) -> None:
         is_html = part.media_type == "text/html"
         content = content[: self._html_allowance if is_html else MAX_HTML_BYTES]
-        declared = _CHARSET.search(" ".join(part.headers.get("content-type", ())))
-        if is_html and not declared:
-            declared = _CHARSET.search(content[:1024].decode("latin-1"))
-        text = charsets.decode(content, declared[1] if declared else "").replace("\r\n", "\n")
+        label = charsets.declared(part.headers, content if is_html else b"")
+        text = charsets.decode(content, label).replace("\r\n", "\n")
         if is_html:
             self._html_allowance -= len(content)
             text = self._render(text)
@@ -58,6 +57,9 @@ class Body:
             self.texts.append(text)
 
     def _render(self, source: str) -> str:
+        if source.count("<") > html.MAX_TAGS:
+            self._defects.append("too-many-tags")
+            source = "<".join(source.split("<", html.MAX_TAGS)[:-1])
         page = html.render(source)
         self.hidden_texts.append(page.hidden_text)
         self.headings += page.headings

@@ -1,8 +1,10 @@
 """Bytes to text, by the WHATWG encodings: unlike Python's codecs they read what Japanese mailers write."""
 
+import re
+
 import fast_mail_parser
 
-JIS_ESCAPE = "\x1b$"  # ISO-2022-JP announces itself, and older mailers add no label
+_JIS_ESCAPE = b"\x1b$"  # ISO-2022-JP announces itself, and older mailers add no label
 
 # Labels in use that the WHATWG standard lacks. ASCII is read as its superset UTF-8 (RFC 6532).
 _ALIASES = {
@@ -25,8 +27,17 @@ _ALIASES = {
 }
 
 
+_LABEL = re.compile(r"""charset\s*=\s*["']?([\w.:-]{1,40})""", re.IGNORECASE | re.ASCII)
+
+
+def declared(headers: dict[str, list[str]], html: bytes = b"") -> str:
+    """The label in a part's Content-Type, or else at the start of its HTML."""
+    found = _LABEL.search(" ".join([*headers.get("content-type", ()), html[:1024].decode("latin-1")]))
+    return found[1] if found else ""
+
+
 def decode(content: bytes, label: str) -> str:
-    label = "iso-2022-jp" if JIS_ESCAPE.encode() in content else label.lower()
+    label = "iso-2022-jp" if _JIS_ESCAPE in content else label.lower()
     # The parser offers its decoders only for a whole message, so this wraps the bytes in one.
     header = f"Content-Type: text/plain; charset={_ALIASES.get(label, label)}\n\n"
     return "".join(fast_mail_parser.parse_email(header.encode() + content).text_plain)

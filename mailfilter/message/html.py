@@ -9,12 +9,16 @@ from mailfilter.message.message import Link
 
 MAX_LINKS = 50
 MAX_HEADINGS = 10
-_MAX_STYLED_ELEMENTS = 2000
+MAX_TAGS = 8000  # building a tree takes time in the square of its depth
+_MAX_STYLED_ELEMENTS = 500
 
 _LINE_START = re.compile(r"<(?=br|li\b|t[dh]\b|/?(?:p\b|div|h[1-6r]|table|blockquote))", re.IGNORECASE)
 _BLANK_LINES = re.compile(r"\n\n\n+")
-_MAY_HIDE = ("none", "hidden", "opacity", "font-size", "#fff", "white")
-_HIDING_STYLE = re.compile(r"display:none|visibility:hidden|(?:^|;)opacity:0(?:\.0\d*)?(?![.\d])")
+_MAY_HIDE = ("none", "hidden", "opacity", "font-size", "#fff", "white", "transparent", "rgb(255", "absolute")
+_HIDING_STYLE = re.compile(
+    r"display:none|visibility:hidden|(?:^|;)opacity:0(?:\.0\d*)?(?![.\d])|(?:left|top):-\d{4}"
+)
+_NO_HEIGHT = re.compile(r"(?:^|;|max-)height:0(?![.\d])")
 _TINY_FONT = re.compile(r"font-size:(?:0(?![.\d])|[012](?:\.\d+)?p[xt])")
 _WHITE_TEXT = re.compile(r"(?:^|;)color:(?:#fff(?:fff)?\b|white|transparent|rgb\(255,255,255\))")
 _HIDING_RULE = re.compile(r"(?:^|\})([.#][a-zA-Z][\w-]*)\{[^{}]*display:none")
@@ -68,7 +72,7 @@ def _take_hidden(body: LexborNode, sheet: str) -> list[str]:
 def _is_invisible(node: LexborNode, painted: bool) -> bool:
     attributes = node.attrs
     style = (attributes.get("style") or f"color:{attributes.get('color')}").replace(" ", "").lower()
-    if _HIDING_STYLE.search(style):
+    if _HIDING_STYLE.search(style) or ("overflow:hidden" in style and _NO_HEIGHT.search(style)):
         return True
     if _TINY_FONT.search(style):  # layout cells set it too, and their children set it back
         return "font-size" not in (node.inner_html or "")

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 MAX_DEPTH = 20
 MAX_PARTS = 1000
+MAX_READ_BYTES = 2 * 1024 * 1024  # text comes first; what lies further on is attachments
 MAX_SALVAGED_BYTES = 256 * 1024
 
 _BODY_TYPES = ("text/plain", "text/html", "text", "")
@@ -28,7 +29,7 @@ class Part(NamedTuple):
 
 def read_tree(raw: bytes, defects: list[str]) -> Part:
     """Appends to `defects` what was wrong."""
-    raw = _first_parts(raw, defects)
+    raw = _first_parts(raw[:MAX_READ_BYTES], defects)
     try:
         return _strict_part(fast_mail_parser.parse_email_tree(raw, mode="lazy"), 0)
     except fast_mail_parser.ParseError as error:
@@ -65,11 +66,7 @@ def _strict_part(node: fast_mail_parser.PyLazyMimePart, depth: int) -> Part:
     media_type, children = node.content_type, node.children
     if depth > MAX_DEPTH or (not children and media_type.startswith("multipart/")):
         raise fast_mail_parser.MimeStructureError(media_type)
-    headers = {name.lower(): values for name, values in node.headers.items()}
-    if len(headers) < len(node.headers):  # one name in two spellings
-        headers = {}
-        for name, values in node.headers.items():
-            headers.setdefault(name.lower(), []).extend(values)
+    headers = _by_lower_case_name(node.headers)
     content = node.content if _is_body(media_type, node.disposition) else None
     return Part(media_type, headers, node.filename, content, [_strict_part(c, depth + 1) for c in children])
 
@@ -87,16 +84,8 @@ def _salvage(raw: bytes) -> Part:
 
 def _lenient_part(node: email.message.Message, depth: int) -> Part:
     fields = "".join(f"{name}: {value}\n" for name, value in node.raw_items())
-    described = fast_mail_parser.parse_email_tree(
-        f"Content-Type: text/plain\nContent-Transfer-Encoding: 8bit\n{fields}\n".encode(
-            errors="surrogateescape"
-        ),
-        mode="lazy",
-    )
-    # The two fields put first keep the strict parser from tripping again; they are no part of the message.
-    headers = _strict_part(described, 0).headers
-    for name in "content-type", "content-transfer-encoding":
-        del headers[name][0]
+    described = fast_mail_parser.parse_email(f"{fields}\n".encode(errors="surrogateescape"), mode="metadata")
+    headers = _by_lower_case_name(described.headers)
     media_type, payload = node.get_content_type(), node.get_payload(decode=True)
     if not isinstance(payload, bytes):
         nested = node.get_payload() if depth < MAX_DEPTH else [n for n in node.walk() if not n.is_multipart()]
@@ -104,5 +93,15 @@ def _lenient_part(node: email.message.Message, depth: int) -> Part:
         return Part(media_type, headers, "", None, children)
     if media_type.startswith(("multipart/", "message/")):
         media_type = "text/plain"
-    is_body = _is_body(media_type, node.get_content_disposition())
-    return Part(media_type, headers, described.filename, payload if is_body else None, [])
+    if _is_body(media_type, node.get_content_disposition()):
+        return Part(media_type, headers, "", payload, [])
+    return Part(media_type, headers, "".join(each.filename for each in described.attachments), None, [])
+
+
+def _by_lower_case_name(headers: dict[str, list[str]]) -> dict[str, list[str]]:
+    lowered = dict(zip(map(str.lower, headers), headers.values(), strict=True))
+    if len(lowered) < len(headers):  # one name in two spellings
+        lowered = {}
+        for name, values in headers.items():
+            lowered.setdefault(name.lower(), []).extend(values)
+    return lowered

@@ -4,14 +4,14 @@ import hashlib
 import re
 
 from mailfilter.config.spam import SUBJECT_TAG
-from mailfilter.message import charsets, html, mime
+from mailfilter.message import html, mime, misencoded
 from mailfilter.message.body import MAX_TEXT_CHARS, Body
 from mailfilter.message.message import Link, Message
 
 MAX_HEADER_BYTES = 256 * 1024
 _MAX_ATTACHMENTS = 50
 
-_BEFORE_HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?(?:[\r\n]*(?=[!-9;-~]+: |From ))?(?:From [^\n]*\n)?")
+_BEFORE_HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?(?:[\r\n]*+(?=[!-9;-~]+: |From ))?(?:From [^\n]*\n)?")
 _HEADER_END = re.compile(rb"\n\r?\n")
 _IDENTIFYING_HEADERS = ("message-id", "date", "from", "to")
 _TRACE_HEADERS = ("received", "authentication-results")
@@ -23,16 +23,14 @@ def parse(raw: bytes, envelope_sender: str | None = None) -> Message:
     defects: list[str] = []
     raw, body_start = _from_first_header(raw, defects)
     root = mime.read_tree(raw, defects)
-    body = Body(root)
+    body = Body(root, defects)
 
-    headers = root.headers
+    headers, block = root.headers, b"\n" + raw[:body_start]
     if envelope_sender is None:
-        _drop_later_hops(headers, b"\n" + raw[:body_start])
+        _drop_later_hops(headers, block)
     else:
         headers["return-path"] = [f"<{envelope_sender}>"]
-    for name in "subject", "from":
-        if name in headers:
-            headers[name] = [_decode_bare_jis(value) for value in headers[name]]
+    misencoded.repair(headers, block)
     subject = SUBJECT_TAG.sub("", " ".join(headers.get("subject", ()))[:1000]).strip()
 
     text = "\n\n".join(body.texts)
@@ -75,11 +73,6 @@ def _drop_later_hops(headers: dict[str, list[str]], block: bytes) -> None:
         above = block[: max(block.find(_OUR_HEADER), 0)].lower()
         for name in _TRACE_HEADERS:
             del headers.get(name, [])[: above.count(f"\n{name}:".encode())]
-
-
-def _decode_bare_jis(value: str) -> str:
-    """Older Japanese mailers put ISO-2022-JP into headers without RFC 2047."""
-    return charsets.decode(value.encode(), "") if charsets.JIS_ESCAPE in value else value
 
 
 def _fingerprint(headers: dict[str, list[str]], subject: str, body: bytes) -> bytes:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ _BORDER_SHARE = 0.27  # more than Bayes's own, as the log-linear score tilts alo
 _BAYES_ALONE = 0.35
 _SCRIPT_DISCOUNT = 1.5
 _MAX_OWN_WEIGHT = 5.0
+_SECTION_ENDS = np.array([Group.SUBJECT, Group.SENDER, Group.SCRIPT])  # a vector is sorted by group
 
 
 class Score(NamedTuple):
@@ -28,26 +30,40 @@ class Score(NamedTuple):
     missing: str  # what must be learned before the score may be trusted
 
 
+class _Reading(NamedTuple):
+    total: float
+    fused: Floats
+    votes: Floats
+
+
 def score(vector: Vector, layers: Sequence[SpamModel]) -> Score:
     """`layers` is the site's model, and after it the user's own if there is one."""
     counts, weights, border_correction = _pool(vector, *layers)
     groups = vector.groups.astype(np.intp)
+    body_end, text_end, script_start = groups.searchsorted(_SECTION_ENDS).tolist()
     ratios, salience = counts.weigh()
-    votes = bayes.votes(ratios, salience, groups, GROUP_WEIGHTS)
-    linear = linear_inputs(counts, salience, groups) * weights
+
+    def read(salience: Floats) -> _Reading:
+        votes = bayes.votes(ratios, salience, groups, GROUP_WEIGHTS)
+        fused = votes * _BAYES_SHARE + linear_inputs(counts, salience, groups) * weights
+        return _Reading(float(fused.sum()), fused, votes)
+
+    # Spam makes its pitch first and pads afterwards, so the opening counts alone if it is the spammier.
+    opening = salience.copy()
+    opening[:body_end] *= vector.in_opening[:body_end]
+    total, fused, votes = max(read(salience), read(opening), key=attrgetter("total"))
 
     border = calibration.expected_border(counts.ham_lessons, counts.spam_lessons) + border_correction
     confidence = calibration.confidence(counts.ham_lessons)
-    contributions = (votes * _BAYES_SHARE + linear) * confidence
-    baseline = -border * _BORDER_SHARE * confidence
-    discount = _script_discount(counts, int(groups.searchsorted(Group.SCRIPT))) * confidence
+    discount = -min(_script_tilt(counts, script_start), max(float(fused[:text_end].sum()), 0.0))
+    vote_total = float(votes.sum())
     return Score(
-        log_odds=float(contributions.sum()) + baseline + discount,
-        bayes=(float(votes.sum()) - border) * _BAYES_ALONE * confidence + discount,
-        linear=float(linear.sum()),
-        contributions=contributions,
-        baseline=baseline,
-        script_discount=discount,
+        log_odds=(total - border * _BORDER_SHARE + discount) * confidence,
+        bayes=((vote_total - border) * _BAYES_ALONE + discount) * confidence,
+        linear=total - vote_total * _BAYES_SHARE,
+        contributions=fused * confidence,
+        baseline=-border * _BORDER_SHARE * confidence,
+        script_discount=discount * confidence,
         missing=missing_lessons(sum(layer.ham for layer in layers), sum(layer.spam for layer in layers)),
     )
 
@@ -70,11 +86,11 @@ def _pool(vector: Vector, site: SpamModel, own: SpamModel | None = None) -> tupl
     return pooled, weights, (1 - trust) * site.border_correction + trust * own.border_correction
 
 
-def _script_discount(counts: Counts, first: int) -> float:
-    """Where mostly spam was learned in a script, all its words look like spam. That is taken back."""
+def _script_tilt(counts: Counts, first: int) -> float:
+    """Where mostly spam was learned in a script, all its words look like spam. By about this much."""
     ham, spam = counts.ham[first:].tolist(), counts.spam[first:].tolist()
     if not (ham and counts.ham_lessons and counts.spam_lessons):
         return 0.0
     one_lesson = 1 / (counts.ham_lessons + counts.spam_lessons)
     tilt = (min(spam) / counts.spam_lessons + one_lesson) / (min(ham) / counts.ham_lessons + one_lesson)
-    return -_SCRIPT_DISCOUNT * math.log(tilt) if tilt > 1 else 0.0
+    return _SCRIPT_DISCOUNT * math.log(max(tilt, 1))

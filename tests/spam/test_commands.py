@@ -1,0 +1,47 @@
+import re
+
+import pytest
+
+from tests.support.mail import EXAMPLES, letter
+
+NEW = EXAMPLES / "new"
+
+
+def test_the_samples_go_where_the_readme_says(trained):
+    reports = trained.score(NEW / "prize.eml", NEW / "budget.eml", NEW / "kaigi.eml")
+    assert [(r["verdict"], r["folder"]) for r in reports] == [
+        ("spam", "Junk"),
+        ("ham", "Work"),
+        ("ham", "Work"),
+    ]
+    assert reports[1]["folders"][0]["name"] == "Work"
+
+
+def test_an_untrained_filter_says_so(mailfilter):
+    [report] = mailfilter.score(NEW / "prize.eml")
+    assert (report["verdict"], report["folder"], report["log_odds"]) == ("unsure", "INBOX", 0)
+    assert report["reason"] == "untrained: needs 10 more ham and 10 more spam"
+
+
+def test_many_messages_come_in_order_and_an_unreadable_one_stops_nothing(trained, tmp_path):
+    paths = [tmp_path / f"{number}.eml" for number in range(250, 0, -1)]
+    for path in paths:
+        path.write_bytes(letter(path.name))
+    paths.pop(20).unlink()
+    done = trained("score", *paths[:20], tmp_path / "230.eml", *paths[20:], status=66)
+    assert [line.split()[-1] for line in done.stdout.decode().splitlines()] == list(map(str, paths))
+    assert b"230.eml: No such file" in done.stderr
+
+
+def test_explain_adds_up_to_the_score(trained):
+    [report] = trained.score(NEW / "prize.eml")
+    evidence = trained("explain", "--features", 60, NEW / "prize.eml").stdout.decode().split("\n\n")[2]
+    *parts, total = map(float, re.findall(r"(?m)^ +([-+]\d+\.\d+) ", evidence))
+    assert sum(parts) == pytest.approx(total, abs=0.04)
+    assert total == pytest.approx(report["log_odds"], abs=0.001)
+    assert "phrase:FREE!" in evidence
+
+
+def test_explain_lets_no_escape_sequence_through(trained):
+    raw = letter("\x1b[2JThe budget \x9b2J meeting is on Friday.", subject="=?utf-8?q?=1B]0;x=07?=")
+    assert not re.search("[\x1b\x07\x9b]", trained("explain", "-", stdin=raw).stdout.decode())
