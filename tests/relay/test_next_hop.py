@@ -4,7 +4,7 @@ import smtplib
 
 import pytest
 
-from tests.support.daemons import free_port, public_folder
+from tests.support.daemons import eventually, free_port, public_folder
 from tests.support.mail import letter
 from tests.support.relay import SENDER, begin, crlf, outcome
 from tests.support.sink import HANG_UP, SAY_NOTHING, running_sink
@@ -71,6 +71,16 @@ def test_a_message_is_not_sent_again_when_its_final_reply_is_lost(relay, sink):
     sink.answers[". "] = HANG_UP
     assert outcome(relay, MESSAGE)[0] == 451
     assert len(sink.mail) == 2
+
+
+def test_a_client_that_gives_up_waiting_is_logged(relay, sink):
+    sink.answers[". "] = SAY_NOTHING
+    client = relay.client()
+    begin(client)
+    client.send(MESSAGE + b".\r\n")
+    eventually(lambda: sink.mail)
+    client.close()
+    assert "outcome=deferred" in relay.logged("The client left")[0]
 
 
 def finish_lmtp(client, recipients):

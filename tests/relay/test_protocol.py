@@ -73,6 +73,8 @@ def test_a_command_cannot_smuggle_another(relay, sink):
         client.ehlo()
         client.send(b"MAIL FROM:<a@example.org\rRCPT TO:b@example.net>\r\n")
         assert client.getreply()[0] == 501
+        client.send(b"WHAT\r250\r\n")
+        assert client.getreply() == (500, b'Error: command "WHAT?250" not recognized')
     assert sink.connections == []
 
 

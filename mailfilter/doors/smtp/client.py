@@ -62,12 +62,17 @@ class Client(asyncio.Protocol):
         return [await self.reply() for _ in commands]
 
     async def write(self, chunks: Iterable[bytes]) -> None:
+        """Small mail goes in one system call; large mail no faster than the server reads."""
+        pending = b""
         for chunk in chunks:
-            while not self._may_write:
-                await self._wait()
-            self._writable().write(chunk)
-            if len(chunk) >= CHUNK_BYTES:
-                await asyncio.sleep(0)  # other mail gets its turn, however fast the server reads
+            if len(pending) >= CHUNK_BYTES:
+                self._writable().write(pending)
+                pending = b""
+                await asyncio.sleep(0)  # other mail gets its turn
+                while not self._may_write:
+                    await self._wait()
+            pending += chunk
+        self._writable().write(pending)
 
     async def reply(self) -> str:
         while not self._unread or (reply := self._take_reply()) is None:

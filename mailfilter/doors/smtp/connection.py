@@ -16,7 +16,7 @@ from aiosmtpd.smtp import SMTP, TLSSetupException
 from mailfilter.doors.desk import Desk
 from mailfilter.doors.log import log_refusal
 from mailfilter.doors.smtp.loops import INSTANCE
-from mailfilter.doors.smtp.reply import Refusal
+from mailfilter.doors.smtp.reply import Refusal, printable_lines
 from mailfilter.doors.smtp.route import Route
 
 T = TypeVar("T")
@@ -27,22 +27,25 @@ _LINGER_SECONDS = 5
 logging.getLogger("mail.log").setLevel(logging.ERROR)  # aiosmtpd's own log repeats what clients send
 
 
-class _NoHooks:
-    """aiosmtpd's handler. There is nothing for it to do, since the commands are overridden."""
+class _Uninspected:
+    """aiosmtpd looks over its server and handler for commands and hooks, anew for each connection.
+
+    That would cost as much as all the rest of the protocol, so we show it nothing.
+    """
 
     def __dir__(self) -> list[str]:
         return []
 
 
-class Connection(SMTP):
-    verbs: ClassVar[str]  # the commands that are understood
+class Connection(_Uninspected, SMTP):
+    methods: ClassVar[dict[str, str]]  # the method's name for each command that is understood
     command_size_limit = _MAX_COMMAND_BYTES
     command_size_limits = defaultdict(lambda: _MAX_COMMAND_BYTES)  # noqa: RUF012 (aiosmtpd's own shape)
     line_length_limit = 32 * 1024  # only the size of the read buffer: lines in DATA may be any length
 
     def __init__(self, desk: Desk, route: Route, everyone: "set[Connection]") -> None:
         super().__init__(
-            _NoHooks(),
+            _Uninspected(),  # no hooks: the commands are overridden
             enable_SMTPUTF8=True,
             hostname=route.host_name,
             ident=f"ESMTP mailfilter {INSTANCE}",
@@ -53,9 +56,11 @@ class Connection(SMTP):
         self.trusted = False
         self._idle_at = math.inf
 
-    def __dir__(self) -> list[str]:
-        """aiosmtpd finds its commands by inspection on each connection. This makes that take no time."""
-        return [f"smtp_{verb}" for verb in self.verbs.split()]
+    async def push(self, status: str | bytes) -> None:
+        """Some of aiosmtpd's replies repeat the client's words, control characters and all."""
+        text = status.encode(errors="replace") if isinstance(status, str) else status
+        self._writer.write(printable_lines(text + b"\r\n"))
+        await self._writer.drain()
 
     def hang_up(self, reply: str) -> None:
         if self.transport and not self.transport.is_closing():
@@ -103,11 +108,13 @@ class Connection(SMTP):
             self.hang_up(reply)
             return
         self._everyone.add(self)
+        self._smtp_methods = {verb: getattr(self, name) for verb, name in self.methods.items()}
         try:
             with suppress(OSError):  # the client has gone
                 await super()._handle_client()
         finally:
             self._set_rset_state()
+            self._smtp_methods = {}  # a cycle, which would wait for the collector
             self._everyone.discard(self)
             self.desk.leave()
 

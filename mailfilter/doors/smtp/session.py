@@ -1,6 +1,7 @@
 """The SMTP and LMTP commands. A client chooses LMTP by greeting with LHLO."""
 
 import sys
+from typing import ClassVar
 
 from aiosmtpd.smtp import syntax
 
@@ -13,6 +14,7 @@ from mailfilter.doors.smtp.reply import Refusal
 from mailfilter.doors.smtp.transaction import Transaction
 from mailfilter.doors.spool import Spool
 
+_VERBS = "HELO EHLO LHLO STARTTLS XFORWARD MAIL RCPT DATA RSET NOOP VRFY HELP QUIT"
 SHUTTING_DOWN = "421 4.3.2 Shutting down; try again"
 _NO_NEXT_HOP = (
     "451 4.3.5 mailfilter has no next hop, and will not keep a mail server's mail in its own Maildir; "
@@ -21,7 +23,7 @@ _NO_NEXT_HOP = (
 
 
 class Session(Connection):
-    verbs = "HELO EHLO LHLO STARTTLS XFORWARD MAIL RCPT DATA RSET NOOP VRFY HELP QUIT"
+    methods: ClassVar = {verb: f"smtp_{verb}" for verb in _VERBS.split()}
 
     _door: Door = "smtp"
     _transaction: Transaction | None = None

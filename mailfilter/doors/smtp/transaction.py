@@ -3,7 +3,7 @@
 There is no queue. A positive final reply is only ever the next hop's own.
 """
 
-from collections.abc import Iterator
+import asyncio
 from itertools import chain
 
 from mailfilter.counters import Door, Outcome
@@ -19,6 +19,7 @@ from mailfilter.engine.headers import render, subject_tag
 from mailfilter.message.stamp import header_length, stamp_header
 
 MAX_HEADER_BYTES = 4 * 1024 * 1024
+_HUNG_UP = "451 4.4.2 The client left before the next hop answered, so its retry may be a second copy"
 _OUTCOMES: dict[str, Outcome] = {"2": "delivered", "4": "deferred", "5": "rejected"}
 
 
@@ -65,14 +66,32 @@ class Transaction:
 
     async def finish(self, message: Spool) -> list[str]:
         """A final reply for each recipient."""
-        passes = count_pass(_header_of(message))
         assessment = await self._desk.assess(message, self.recipients, self.sender)
         try:
-            replies = await self._hand_on(message, assessment, passes)
+            if self._desk.rejects(assessment):
+                raise Refusal(REJECTION)
+            with Spool(self._desk.config.state) as header:
+                body = self._stamp(message, assessment, header)
+                replies = await self._delivery.send(
+                    lambda: chain(header.chunks(), message.chunks(body)), assessment.folder
+                )
         except Refusal as refusal:
             replies = [refusal.reply] * len(self.recipients)
+        except asyncio.CancelledError:
+            self._record(assessment, [_HUNG_UP] * len(self.recipients), len(message))
+            raise
         self._record(assessment, replies, len(message))
         return replies
+
+    def _stamp(self, message: Spool, assessment: Assessment, header: Spool) -> int:
+        """Write the message's new header block, and return where its body starts."""
+        config, block = self._desk.config, _header_of(message)
+        ours = render(assessment, config) + count_pass(block)
+        try:
+            header.write(stamp_header(block, ours, subject_tag(assessment, config)))
+        except OSError as error:
+            raise storage_refusal(error) from None
+        return len(block)
 
     def _check_parameters(self, parameters: dict[str, str]) -> None:
         size = parameters.get("SIZE", "0")
@@ -83,32 +102,6 @@ class Transaction:
             raise Refusal("501 5.5.4 Syntax: BODY=7BIT or BODY=8BITMIME")
         if "AUTH" in parameters and not self._trusted:
             parameters["AUTH"] = "<>"  # RFC 4954 section 5
-
-    async def _hand_on(
-        self, message: Spool, assessment: Assessment, passes: list[tuple[str, str]]
-    ) -> list[str]:
-        if self._desk.rejects(assessment):
-            raise Refusal(REJECTION)
-        with Spool(self._desk.config.state) as header:
-            body_start = self._stamp(message, header, assessment, passes)
-
-            def content() -> Iterator[bytes]:
-                return chain(header.chunks(), message.chunks(body_start))
-
-            return await self._delivery.send(content, assessment.folder)
-
-    def _stamp(
-        self, message: Spool, into: Spool, assessment: Assessment, passes: list[tuple[str, str]]
-    ) -> int:
-        """Write the new header block, and return the old one's length."""
-        config, block = self._desk.config, _header_of(message)
-        try:
-            into.write(
-                stamp_header(block, render(assessment, config) + passes, subject_tag(assessment, config))
-            )
-        except OSError as error:
-            raise storage_refusal(error) from None
-        return len(block)
 
     def _record(self, assessment: Assessment, replies: list[str], size: int) -> None:
         """One record for each outcome: LMTP's recipients may fare differently."""
