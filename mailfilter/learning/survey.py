@@ -67,12 +67,9 @@ class Survey:
         copies: dict[bytes, tuple[list[Copy], list[Copy]]] = defaultdict(lambda: ([], []))
         for copy in _copies(self.before, self._recall):
             if copy.sighting.fingerprint in changed:
-                copies[copy.sighting.fingerprint][0].append(
-                    copy._replace(folder=renames.get(copy.folder, copy.folder))
-                )
-        for copy in _copies(
-            self.after, lambda name: self._current[name] if name in self._current else self._recall(name)
-        ):
+                renamed = copy._replace(folder=renames.get(copy.folder, copy.folder))
+                copies[copy.sighting.fingerprint][0].append(renamed)
+        for copy in _copies(self.after, self._sightings_now):
             if copy.sighting.fingerprint in changed:
                 copies[copy.sighting.fingerprint][1].append(copy)
         yield from copies.values()
@@ -103,6 +100,9 @@ class Survey:
             known = self._recall(name) if old.role is role else {}
             self.after[name] = record
             self._current[name] = {key: sighting for key, sighting in known.items() if key in entries}
+
+    def _sightings_now(self, name: str) -> Sightings:
+        return self._current[name] if name in self._current else self._recall(name)
 
     def _entries(self, name: str) -> dict[str, Entry]:
         return {} if self.after[name].role in (None, Role.IGNORE) else self._fetcher.entries(name) or {}

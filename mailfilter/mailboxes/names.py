@@ -32,7 +32,8 @@ def folder_of(directory: str) -> str:
 def join_levels(levels: list[str]) -> str:
     """The one spelling of a folder's name. INBOX is INBOX in any case (RFC 3501, 5.1)."""
     first, *rest = [level for level in levels if level] or [INBOX]
-    return unicodedata.normalize("NFC", "/".join([INBOX if first.upper() == INBOX else first, *rest]))
+    name = "/".join([INBOX if first.upper() == INBOX else first, *rest])
+    return unicodedata.normalize("NFC", name).replace("\0", "\ufffd")  # PostgreSQL stores no NUL
 
 
 def decode_level(level: str) -> str:

@@ -41,7 +41,7 @@ def test_a_name_that_no_directory_can_have_is_refused(name):
         directory_of(name)
 
 
-@given(st.lists(st.text("ab .&-,+\0\n仕😀", min_size=1, max_size=8), min_size=1, max_size=3))
+@given(st.lists(st.text("ab .&-,+\x1b\n仕😀", min_size=1, max_size=8), min_size=1, max_size=3))
 def test_any_name_is_one_path_component_and_comes_back(levels):
     directory = directory_of("/".join(levels))
     assert directory.isprintable()

@@ -76,8 +76,8 @@ class Maildir:
 class Learner:
     """Scans into a real ledger, and fits no model."""
 
-    def __init__(self, state, **settings):
-        self.config = Config(state=state)
+    def __init__(self, state, database=None, **settings):
+        self.config = Config(state=state, database=database)
         self.configure(**settings)
 
     def configure(self, **settings):
