@@ -7,6 +7,7 @@ with running_dovecot(tls=True) as dovecot, dovecot.imap("user@example.org") as i
 import grp
 import os
 import pwd
+import shutil
 import subprocess
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from imapclient import IMAPClient
 
 from tests.support.daemons import free_port, public_folder, running
 from tests.support.programs import require
+from tests.support.recipes import PROJECT, recipe
 
 PASSWORD = "correct-horse"
 
@@ -69,6 +71,11 @@ service imap-login {{
     port = {imaps_port}
   }}
 }}
+service auth {{
+  inet_listener {{
+    port = {auth_port}
+  }}
+}}
 service lmtp {{
   inet_listener scratch {{
     port = {lmtp_port}
@@ -83,6 +90,7 @@ class Dovecot:
     imap_port: int
     imaps_port: int  # 0 without TLS
     lmtp_port: int
+    auth_port: int  # SASL for Postfix
 
     @property
     def authority(self):
@@ -106,7 +114,7 @@ def running_dovecot(settings="", *, tls=False, separator="/"):
     """`settings` is appended to dovecot.conf. With `tls`, imap_port offers STARTTLS too."""
     require("dovecot")
     with public_folder() as root:
-        dovecot = Dovecot(root, free_port(), free_port() if tls else 0, free_port())
+        dovecot = Dovecot(root, free_port(), free_port() if tls else 0, free_port(), free_port())
         (root / "home").mkdir()
         os.chown(root / "home", MAIL_ACCOUNT.pw_uid, MAIL_ACCOUNT.pw_gid)
         base = _SETTINGS.format(
@@ -130,3 +138,16 @@ def _tls_settings(dovecot):
     pem = dovecot.root / "server.pem"
     authority.issue_cert("localhost", "127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
     return f"ssl = yes\nssl_cert = <{pem}\nssl_key = <{pem}\n"
+
+
+@contextmanager
+def running_recipe(program, settings="", *, changes=None, **options):
+    """Dovecot with the files of config/dovecot, which run `program`. `changes` are an administrator's."""
+    with public_folder() as scripts:
+        places = {"/etc/dovecot/mailfilter": scripts, "/usr/local/bin/mailfilter": program} | (changes or {})
+        for file in (PROJECT / "config/dovecot").iterdir():
+            (scripts / file.name).write_text(recipe(file, places))
+            shutil.copymode(file, scripts / file.name)
+        with running_dovecot(f"{settings}\n!include {scripts}/*.conf\n", **options) as dovecot:
+            subprocess.run([require("sievec"), "-c", dovecot.root / "dovecot.conf", scripts], check=True)
+            yield dovecot
