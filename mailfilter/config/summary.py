@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from mailfilter.config.section import Section
 
-Weighting = Literal["tfidf", "hgs"]
+Weighting = Literal["tfidf", "hgs", "hgs-single"]
 
 LONGEST = 1000  # characters; a longer text is an extract, which `summarize --ratio` makes
 

@@ -1,0 +1,121 @@
+"""What the sender wrote: a body without its quotes, forwarding banners and signatures.
+
+Lines are read lazily, so a caller that wants only the opening pays only for the opening.
+"""
+
+import re
+from collections.abc import Iterator
+
+from mailfilter.summary import boilerplate
+
+_QUOTE_MARK = r"[ \t]{0,8}(?:[A-Z]{2,3}>|[>＞]|\|[ >](?!.*\|))"
+_NEXT_LINE = re.compile(rf"((?:{_QUOTE_MARK}.*\n)+)|(.*)\n(?:[^\S\n]*\n)*")
+_QUOTE_MARKS = re.compile(r"^[ \t]{0,8}(?:[>＞] ?)+", re.MULTILINE)
+_QUOTE_AHEAD = re.compile(_QUOTE_MARK)
+
+_BANNER = re.compile(
+    r"[-_=* ]{2,80}(?:original (?:message|appointment)|forwarded |ursprüngliche n|message d'origine"
+    r"|mensaje original|元のメッセージ|オリジナルメッセージ|転送)"
+    r"|begin forwarded message|転送されたメッセージ",
+    re.IGNORECASE,
+)
+_FIELD = (
+    r"[ \t*]{0,16}(?:From|To|C[Cc]|cc|[Bb]cc|Sent(?: by)?|Date|Subject|Reply-To|Importance"
+    r"|Von|An|Gesendet|Betreff|差出人|送信者|宛先|件名|日付|日時|送信日時)[ *]?[:：]"
+)
+_HEADER_LINE = re.compile(_FIELD)
+_SUBJECT_LINE = re.compile(r"^[ \t*]{0,16}(?:Subject|Betreff|件名)[ *]?[:：].*\n", re.MULTILINE)
+_HEADER_LINES = re.compile(rf"(?:{_FIELD}.*\n)*")
+# Lotus Notes puts no banner and no "From:" above an earlier message, only a name and the time.
+_NOTES_HEADER = re.compile(r"(?:[ \t]*.{1,40}\n\s{0,8})?(?!-).{0,100}?\d/\d\d/\d{2,4} \d\d:\d\d.{0,12}\n")
+_RECIPIENT_LINE = re.compile(r"\n[ \t]{0,16}To:")
+_HEADER_BLOCK_CHARS = 3000
+
+_ATTRIBUTION = re.compile(
+    r"(?:\b(?:wrote|writes|schrieb|skrev|écrit|escribió|escreveu|scritto)\b.{0,80}:|\bwrote[ .-]*"
+    r"|書きました[:：。]?|のメール[:：]|>:)$"
+)
+_ATTRIBUTION_START = re.compile(r"(?:On|Am|Le|El|Em) .{0,30}\d.*\n.{0,100}:\s")
+_SIGNATURE_MARKS = ("--", "-----BEGIN PGP SIGNATURE-----")
+_LIST_RULE = "_" * 20
+_LONGEST_MARKER = 200
+
+
+class Section:
+    """One author's share of a body. Iterating gives its lines, with "" between paragraphs.
+
+    Once the lines run out, `rest` is the earlier message that follows them, if there is one.
+    """
+
+    def __init__(self, text: str) -> None:
+        self._text = text if text.endswith("\n") else text + "\n"
+        self.rest = ""
+        self.forwards = False
+
+    def __iter__(self) -> Iterator[str]:
+        text, signed, written, skip = self._text, False, False, False
+        notes_header = self._notes_header()
+        for match in _NEXT_LINE.finditer(text):
+            line = (match[2] or "").strip()
+            if match.start() >= notes_header or (line and self._opens_earlier_message(line, match.start())):
+                self._note_earlier_message(match.start())
+                return
+            if line in _SIGNATURE_MARKS or self._opens_footer(line, match.end(), written):
+                signed = True
+            elif signed or skip or not line or self._is_attribution(line, match.end(), written):
+                skip = False
+                yield ""
+            elif _ATTRIBUTION_START.match(text, match.start(), match.start() + _LONGEST_MARKER):
+                skip = True  # an attribution that was wrapped
+            else:
+                written = written or len(line) > 20
+                yield line
+                if match.end() > match.end(2) + 1:
+                    yield ""
+
+    def _notes_header(self) -> int:
+        """Where the first Lotus Notes header starts; past the end if there is none."""
+        recipients = (
+            _RECIPIENT_LINE.search(self._text, 0, _HEADER_BLOCK_CHARS) if "To:" in self._text else None
+        )
+        if recipients:
+            start = self._text.rfind("\n", 0, max(recipients.start() - _LONGEST_MARKER, 0)) + 1
+            while start <= recipients.start():
+                if _NOTES_HEADER.match(self._text, start):
+                    return start
+                start = self._text.index("\n", start) + 1
+        return len(self._text)
+
+    def _opens_earlier_message(self, line: str, start: int) -> bool:
+        if _BANNER.match(line):
+            return True
+        # A lone "Date:" or "件名:" is a line of a notice; a header block names people too.
+        return bool(
+            _HEADER_LINE.match(line)
+            and line.lstrip("*").startswith(("From", "To", "Von", "差出人", "送信者"))
+            and _SUBJECT_LINE.search(self._text[start : start + _HEADER_BLOCK_CHARS])
+        )
+
+    def _opens_footer(self, line: str, end: int, written: bool) -> bool:
+        if line.startswith(_LIST_RULE) and "mailing list" in self._text[end : end + 100]:
+            return True
+        return written and boilerplate.is_sign_off(line)
+
+    def _is_attribution(self, line: str, end: int, written: bool) -> bool:
+        if len(line) > _LONGEST_MARKER or not line.endswith((":", "：", "wrote", "...", "書きました。")):
+            return False
+        introduces_quote = ("@" in line or not written) and _QUOTE_AHEAD.match(self._text, end)
+        return bool(_ATTRIBUTION.search(line) or (introduces_quote and line[-1] == ":"))
+
+    def _note_earlier_message(self, start: int) -> None:
+        banner, _, rest = self._text[start:].partition("\n")
+        self.forwards = "forwarded" in banner.lower() or "転送" in banner
+        if _QUOTE_AHEAD.match(rest.lstrip()):
+            rest = unquoted(rest)
+        subject = _SUBJECT_LINE.search(rest[:_HEADER_BLOCK_CHARS])
+        fields = _HEADER_LINES.match(rest, subject.end() if subject else 0)
+        self.rest = rest[fields.end() :] if fields else rest
+
+
+def unquoted(text: str) -> str:
+    return _QUOTE_MARKS.sub("", text)

@@ -1,0 +1,61 @@
+"""The last resort for a sentence that no safe cut makes short enough: an omission, marked with "…".
+
+Numbers, dates and names stay whole, and so does each negation and condition; where that cannot be
+done there is no text.
+"""
+
+import re
+
+from mailfilter.summary.japanese.phrases import GUARD as JAPANESE_NEGATION
+
+_ENGLISH_GUARD = re.compile(
+    r"(?:\b\w+ )?\b(?:not|never|cannot)\b|\b\w+n['’]t\b|\b(?:no|if|unless|until|except|without|provided that)\b",
+    re.IGNORECASE,
+)
+_JAPANESE_GUARD = re.compile(rf"{JAPANESE_NEGATION.pattern}|場合|[けれ]ば|たら|なら、")
+
+_ENGLISH_BREAKS = (
+    re.compile(
+        r"[,;:](?= [^\d])|(?<!\d) (?=to |and )| (?=(?:in|on|at|for|with|from|by|about|that|which|who|but|or|as"
+        r"|because|so|when|while|where|regarding|including|-)\b)|[，。；、]"
+    ),
+    re.compile(r"(?<![\d,]) (?=[a-z])"),
+    re.compile(r" |(?<=[\u0e00-\u0e7f\u4e00-\u9fff])(?=[\u0e00-\u0e7f\u4e00-\u9fff])"),
+)
+_DANGLING = re.compile(r"(?: (?:an?|the|of|to|in|on|at|for|with|from|by|and|or|as|that|if))+$")
+_JAPANESE_BREAK = re.compile(r"(?<=[、はがをにでとも])(?=[^ぁ-ん、])")
+
+
+def clip(text: str, limit: int, japanese: bool) -> str:
+    if len(text) <= limit:
+        return text
+    return _end_of(text, limit) if japanese else _start_of(text, limit)
+
+
+def _end_of(text: str, limit: int) -> str:
+    """A Japanese sentence has its predicate last, so it is the start that goes."""
+    gap = _JAPANESE_BREAK.search(text, len(text) - limit + 1)
+    return "…" + text[gap.end() :] if gap and not _JAPANESE_GUARD.search(text, 0, gap.end()) else ""
+
+
+def _start_of(text: str, limit: int) -> str:
+    head = _head(text, limit - 1)
+    guard = _ENGLISH_GUARD.search(text, len(head))
+    if not head or not guard:
+        return head and head + "…"
+    rest = text[guard.start() :]
+    tail = rest if len(rest) <= limit // 2 else _head(rest, limit // 2 - 1) + "…"
+    head = _head(text, limit - len(tail) - 2)
+    omitted = f"{text[len(head) : guard.start()]} {rest[len(tail.removesuffix('…')) :]}"
+    return f"{head}… {tail}" if head and len(tail) > 1 and not _ENGLISH_GUARD.search(omitted) else ""
+
+
+def _head(text: str, limit: int) -> str:
+    """The longest start that ends at the best kind of break in the latter half of the room."""
+    for pattern in _ENGLISH_BREAKS:
+        breaks = [
+            gap.start() for gap in pattern.finditer(text, limit // 2, limit + 12) if gap.start() <= limit
+        ]
+        if breaks:
+            return _DANGLING.sub("", text[: breaks[-1]].rstrip(" ,;:-"))
+    return ""

@@ -1,0 +1,1 @@
+"""English: word classes, and sentences as trees of clauses and phrases."""

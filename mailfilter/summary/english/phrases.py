@@ -1,0 +1,128 @@
+"""An English sentence as a tree of clauses and phrases, cut only where what remains is still true.
+
+Without a parser, what a phrase modifies is a guess. So a phrase depends on the one before it, and
+only asides, opening phrases and whole clauses can be left out from the middle.
+Patterns are over the class letters of `words`.
+"""
+
+import re
+from itertools import pairwise
+
+from mailfilter.summary.english.wording import as_headline
+from mailfilter.summary.english.words import Word
+from mailfilter.summary.tree import ROOT, Phrase
+
+_BOUNDARY = re.compile(
+    r"(?P<clause>(?:,?[cub]|,)r?(?:[sz]|y[xnve]|v(?=[kv]))|,[cu](?=d[kN#]*r?[xve])|;(?=[szyv]|d[kN]+x))"
+    r"|(?P<aside>\(|(?<=[sxz])r(?=[^,;]))"
+    r"|(?P<subordinate>,?b|,w|,?u(?=..))"
+    r"|(?P<phrase>,?[pa](?=[^,;])|t(?=[dNmvkyr])|,?c(?=[dvxtpr]|[ke][dmy])|,(?=[gd]|e[pt])|;|[hw](?=[xvekr])"
+    r"|(?<=[kN])(?:e(?=[pta])|g(?=d)))"
+)
+_NOUN_PHRASE_END = re.compile(r"(?:[dpaoq#][kNeg#jc]*[kN]|dg|[veg]k*k|[N#]|[pt][my])\(*$")
+_VERB = re.compile(r"[xzv]|[sy]r?[kne]|[kN][ek][dm]|[kN]e[^,;c]|^[kN][dmty]|^[eg]")
+_STRAY_VERB = re.compile(r"[^whbistzy]*?(?:x|(?<![c,])v|[kN]e[dN#])")
+_OPENING_PHRASE = re.compile(
+    r"(?:(?:[pabt]|jt)[^;niq]{0,24}?,|g[^,;niqx]{0,12},|[kN][kNc]{0,2},(?=[sz]|v[kv]|[yd]k?x)|[kNd][kN#cpt,o]{0,12};)"
+    r"(?=[szy]|v[kv]|x[sy]|[dqNk][kN#qopd(]{0,8}r?[xve])"
+)
+_MAIN_CLAUSE = re.compile(r",[^,]*[xzve]")
+_APPOSITION = re.compile(r"(?<=[Nk]),(?:[dwop][^,;ni]{1,12}|N{1,4}),(?=[xe])")
+# Words that call for a later phrase: "put it in the folder", "from May to June", "ask Kim to call".
+_CALLED_FOR = {
+    preposition: re.compile(rf" (?:{callers})", re.IGNORECASE)
+    for prepositions, callers in {
+        "in on into at": "put|keep|kept|spen[dt]|place|base|focus|interest",
+        "with": "provid|replac|compar|combin",
+        "from": "prevent|keep|stop|remov|separat",
+        "through": "from",
+        "to": r"from (?-i:[\dA-Z]\S*,? ?){1,4}(?:[ap]m)?$|ask|allow|enabl|encourag|invit|tell|told|expect|requir|urg"
+        r"|(?:want|like|need)\w* (?!to )|mov|chang|convert|add|bring|too|enough|for \w+$"
+        r"|(?:way|time|opportunity|chance|effort|plans?|note|ability)$",
+        "and": "between|both",
+        "as": "as |such|same|refer|designat|use|see|regard|serv|nam|known",
+    }.items()
+    for preposition in prepositions.split()
+}
+
+
+def parse(words: list[Word], question: bool) -> list[Phrase]:
+    letters = "".join([word.letter for word in words])
+    short = as_headline(words, letters)
+    phrases: list[Phrase] = []
+    root = last = ROOT  # the sentence's first clause, and the phrase that the next one follows
+    clause_start = last_start = 0
+    for (start, kind), (end, _) in pairwise([*_boundaries(letters).items(), (len(letters), "")]):
+        span, own = words[start:end], letters[start:end]
+        terms = [term for word in span for term in word.terms]
+        phrase = Phrase("".join(short[start:end]), terms, last, False, "".join([word.text for word in span]))
+        phrases.append(phrase)
+        if kind in ("opening", "aside"):
+            phrase.head, phrase.optional = (1 if kind == "opening" else last), True
+            continue
+        if root == ROOT:
+            root, clause_start = len(phrases) - 1, start
+        elif _bears_on_clause(kind, own):
+            _require(phrases, last, root)
+        elif kind != "rest" and _is_whole(letters[clause_start:start]):
+            phrase.optional = kind != "phrase" or not (
+                "n" in letters[clause_start:start]
+                or "q" in letters[max(last_start, start - 5) : start]
+                or _is_called_for(span[0], phrases[last].text)
+            )
+            if kind == "clause":
+                phrase.head, clause_start = root, start
+        last, last_start = len(phrases) - 1, start
+    if question and letters[0] not in "xwn":  # "It failed, can you help?" asks at its end
+        _require(phrases, last, root)
+    return phrases
+
+
+def _boundaries(letters: str) -> dict[int, str]:
+    """Where each phrase starts, and its kind; "rest" carries on after an aside."""
+    kinds = {0: "rest"}
+    position = 1
+    if opening := _OPENING_PHRASE.match(letters):
+        kinds = {0: "opening", opening.end(): "rest"}
+        position = opening.end() + 1
+    if apposition := _APPOSITION.search(letters, position):
+        kinds |= {apposition.start(): "aside", apposition.end(): "rest"}
+        position = apposition.end() + 1
+    for boundary in _BOUNDARY.finditer(letters, position):
+        start, kind = boundary.start(), boundary.lastgroup or ""
+        if kind == "aside":
+            kinds[start] = kind
+            if start + 1 < len(letters):
+                kinds[start + 1] = "rest"
+        elif kind != "phrase" or _NOUN_PHRASE_END.search(letters, max(start - 8, 0), start):
+            kinds[start] = kind
+    return kinds
+
+
+def _bears_on_clause(kind: str, own: str) -> bool:
+    """A condition, a "but not", or the clause's own verb: what stands before it would mislead alone."""
+    if kind == "clause" and "u" not in own[:2]:
+        return False
+    return (
+        "i" in own
+        or ("u" in own[:2] and "n" in own)
+        or bool(kind != "clause" and own[0] not in "c;" and _STRAY_VERB.match(own))
+    )
+
+
+def _is_whole(clause: str) -> bool:
+    if clause[-1] not in "kN#gemyv(" or not _VERB.search(clause):
+        return False
+    # "If it rains" waits for its main clause, and the reach of a later "if" is unknown.
+    return "i" not in clause[1:] and (clause[0] not in "iba" or _MAIN_CLAUSE.search(clause) is not None)
+
+
+def _is_called_for(opener: Word, previous_text: str) -> bool:
+    callers = _CALLED_FOR.get(opener.text.strip())
+    return callers is not None and callers.search(previous_text) is not None
+
+
+def _require(phrases: list[Phrase], index: int, root: int) -> None:
+    while index not in (root, ROOT):
+        phrases[index].optional = False
+        index = phrases[index].head

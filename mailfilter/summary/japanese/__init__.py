@@ -1,0 +1,1 @@
+"""Japanese: morphemes, bunsetsu, and sentences as dependency trees."""

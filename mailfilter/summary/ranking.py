@@ -1,0 +1,86 @@
+"""Keyword weights and sentence scores for one text."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from mailfilter.config.summary import SummarySettings
+from mailfilter.message.message import Message
+from mailfilter.summary.analysis import Analysis
+from mailfilter.summary.sentences import Sentence
+from mailfilter.summary.weights import Corpus, hgs, passage_score, tfidf
+from mailfilter.text.words import split_words
+
+TITLE_FACTOR = 2.0
+LEAD_FACTOR = 2.0
+_TITLE_CHARS = 300
+
+Weights = dict[bytes, float]
+
+
+class Ranked(NamedTuple):
+    analysis: Analysis
+    weights: Weights  # of its keywords at least
+    score: float
+
+
+def rank(
+    sentences: list[Sentence], message: Message, words: list[bytes], corpus: Corpus, settings: SummarySettings
+) -> list[Ranked]:
+    """The sentences, in their order, with their scores. `words` are those of the whole text."""
+    analyses = list(map(Analysis, sentences))
+    counts = Counter(words)
+    title = set(split_words(" ".join([message.subject, *message.headings])[:_TITLE_CHARS]))
+    by_paragraph = settings.weighting == "hgs-single" or (
+        settings.weighting == "hgs" and not corpus.documents
+    )
+
+    passages: dict[int, list[Analysis]] = {}
+    for analysis in analyses:
+        passages.setdefault(analysis.sentence.paragraph if by_paragraph else 0, []).append(analysis)
+
+    ranked = []
+    for passage in passages.values():
+        terms = [term for analysis in passage for term in analysis.terms]
+        if by_paragraph:
+            weights = _against_document(terms, counts, len(words))
+        else:
+            weights = _against_corpus(terms, counts, len(words), corpus, settings)
+        for term in title.intersection(weights):
+            weights[term] *= TITLE_FACTOR
+        for analysis in passage:
+            lead = _lead_factor(analysis.sentence, sentences[0]) if settings.lead else 1
+            ranked.append(
+                Ranked(analysis, weights, lead * passage_score([weights[t] for t in analysis.terms]))
+            )
+    return ranked
+
+
+def _lead_factor(sentence: Sentence, first: Sentence) -> float:
+    """Doubled in the first paragraph, and doubled at the start of any paragraph."""
+    opens = sentence.opens_paragraph or sentence is first
+    return LEAD_FACTOR ** ((sentence.paragraph == first.paragraph) + opens)
+
+
+def _against_corpus(
+    terms: list[bytes], counts: Counter[bytes], length: int, corpus: Corpus, settings: SummarySettings
+) -> Weights:
+    distinct = list(dict.fromkeys(terms))
+    documents = corpus.documents
+    frequencies = corpus.frequencies(distinct).tolist() if documents and distinct else [0] * len(distinct)
+    found = zip(distinct, [counts.get(term, 1) for term in distinct], frequencies, strict=True)
+    if settings.weighting == "tfidf":
+        return {term: tfidf(count, documents, frequency) for term, count, frequency in found}
+    # The corpus keeps only document frequencies: its documents are taken to be as long as this one.
+    length = max(length, 1)
+    return {
+        term: hgs((documents + 1) * length, min(frequency, documents) + count, length, count)
+        for term, count, frequency in found
+    }
+
+
+def _against_document(terms: list[bytes], counts: Counter[bytes], length: int) -> Weights:
+    """HGS with the paragraph as the draw. The counts are raised where they do not cover it."""
+    inside = Counter(terms)
+    outside = {term: max(counts[term] - seen, 0) for term, seen in inside.items()}
+    population = max(length, len(terms) + sum(outside.values()))
+    return {term: hgs(population, seen + outside[term], len(terms), seen) for term, seen in inside.items()}

@@ -1,0 +1,136 @@
+"""Lines to sentences: hard wraps are joined, and abbreviations, numbers and quotations stay whole."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from mailfilter.text.display import printable
+from mailfilter.text.words import INVISIBLE
+
+KANA = re.compile("[ぁ-んァ-ヶ]")
+LONGEST = 1000  # characters; anything longer without a full stop is not prose
+
+_BULLET = re.compile(r"(?:[-*+o?]\s+|[•·・●○■□◆◇▼▽▶►★☆※①-⑳]\s*|\(?(?:\d{1,2}|[a-z])(?:[.)]\s+|[）．](?!\d)))")
+_DECORATION = re.compile(
+    r"[-=_*~#+━─＝＊][-=_*~#+━─＝＊]{2,}|\*\*|</?[a-z]{1,6}>|&nbsp;|\[(?:image|cid)[^]]{0,80}\]"
+)
+_LETTER = re.compile(r"[^\W\d_]")
+_PARTICLE = re.compile("(?![おごこそ])[ぁ-ん]")
+_STOPS = (".", "!", "?", "。", "！", "？", ":", "：")
+_OPEN_ENDINGS = (
+    *",、，はがをにでとのもてしり",
+    " the",
+    " a",
+    " an",
+    " of",
+    " to",
+    " and",
+    " at",
+    " from",
+    " with",
+)
+_WRAPPED_COLUMNS = range(50, 100)
+
+_ENGLISH_END = re.compile(r"[.!?。！？](?:(?<=[。！？])|[.!?\"')”]{0,4} (?=[^a-z]|(?<=[a-z]{3}[.?!] )))")
+_ABBREVIATION = re.compile(
+    r"(?:^|[ (.])(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|Corp|Co|Ltd|Dept|No(?=\. \d)|vs|approx|[Ee]xt|e\.?g|i\.?e|cf"
+    r"|[ap]\.m(?=\. (?:\W|\d|[A-Z]{2,3}\b|\w+day|\w+ [Tt]ime))|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec"
+    r"|Mon|Tues?|Wed|Thu|Thurs|Fri|Sen|Rep|Gov|Gen|Ave)\.(?= )"
+)
+_JAPANESE_END = re.compile(
+    r"「[^「」]{0,150}」|『[^『』]{0,150}』|[（(][^（(）)]{0,150}[）)]"
+    r"|(。|[！？]+(?![！？と])|[!?](?![!-~と])|(?<=[ぁ-ん])[．.](?![!-~]))"
+)
+
+
+class Sentence(NamedTuple):
+    text: str
+    paragraph: int
+    opens_paragraph: bool
+    listed: bool  # the first sentence of a list item
+    japanese: bool
+
+    @property
+    def has_stop(self) -> bool:
+        return self.text.endswith((".", "?", "!", "。", "？", "！", "．"))
+
+
+def split_sentences(lines: Iterable[str]) -> Iterator[Sentence]:
+    """Takes stripped lines, with "" between paragraphs."""
+    previous = -1
+    for paragraph, text in _unwrapped(lines):
+        if bullet := _BULLET.match(text):
+            text = text[bullet.end() :]
+        if not text.isascii():
+            text = INVISIBLE.sub("", text)
+        text = printable(" ".join(_DECORATION.sub(" ", text).split()))
+        japanese = is_japanese(text)
+        listed = bullet is not None
+        for sentence in _split_japanese(text) if japanese else _split_english(text):
+            if _LETTER.search(sentence):
+                yield Sentence(sentence.strip(), paragraph, paragraph > previous, listed, japanese)
+                previous, listed = paragraph, False
+
+
+def is_japanese(text: str) -> bool:
+    return not text.isascii() and KANA.search(text) is not None
+
+
+def _unwrapped(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """The lines as they were before wrapping, each with the number of its paragraph."""
+    paragraph, text, last, gap = 0, "", "", False
+    for line in lines:
+        if not line:
+            gap = True
+            continue
+        if text and len(text) < LONGEST and _continues(last, line, gap):
+            text += line if _is_wide(last[-1]) or _is_wide(line[0]) else f" {line}"
+        else:
+            if text:
+                yield paragraph, text
+                paragraph += gap
+            text = line
+        last, gap = line, False
+    if text:
+        yield paragraph, text
+
+
+def _continues(above: str, line: str, gap: bool) -> bool:
+    if _BULLET.match(line) or (line.startswith(("http", "www.")) and not above.endswith(_OPEN_ENDINGS)):
+        return False
+    if above.endswith(_OPEN_ENDINGS) or (line[0].islower() and above[-1].isalnum() and " " in above):
+        return not gap or len(above) > 20
+    if gap or not _LETTER.search(line) or _DECORATION.match(above) or _DECORATION.match(line):
+        return False
+    if _is_wide(above[-1]):
+        if above.rfind("「") > above.rfind("」") or above.rfind("(") > above.rfind(")"):
+            return True
+        return not above.endswith(_STOPS) and (
+            2 * len(above) in _WRAPPED_COLUMNS or _PARTICLE.match(line) is not None
+        )
+    return len(above) in _WRAPPED_COLUMNS and " " in above and ": " not in line[:16]
+
+
+def _is_wide(character: str) -> bool:
+    return "\u3000" <= character <= "\u9fff" or "\uff00" <= character <= "\uffef"
+
+
+def _split_english(text: str) -> Iterator[str]:
+    start = 0
+    for end in _ENGLISH_END.finditer(text):
+        stop = end.start()
+        word = max(text.rfind(" ", max(stop - 12, 0), stop), stop - 12, 0)
+        abbreviation = _ABBREVIATION.search(text[word : stop + 20])
+        if not (abbreviation and word + abbreviation.end() == stop + 1):
+            yield text[start : end.end()]
+            start = end.end()
+    yield text[start:]
+
+
+def _split_japanese(text: str) -> Iterator[str]:
+    start = 0
+    for end in _JAPANESE_END.finditer(text):
+        if end[1]:
+            yield text[start : end.end()]
+            start = end.end()
+    yield text[start:]
