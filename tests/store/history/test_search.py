@@ -1,4 +1,5 @@
 import json
+import threading
 
 import pytest
 from hypothesis import given
@@ -11,8 +12,10 @@ from mailfilter.learning.erasure import erase
 from mailfilter.store import history_index
 from mailfilter.store.backup import back_up, restore
 from mailfilter.store.history import EVERYONE, SEGMENT, History, Scope
+from mailfilter.store.history_keeper import keep
 from mailfilter.store.history_search import search
 from mailfilter.store.history_terms import fold, pattern, terms_of
+from tests.support.daemons import eventually
 from tests.support.history import assessed, record
 
 MAIL = [
@@ -48,7 +51,7 @@ def contexts(history, query, limit=9, **options):
 
 def fill_a_segment(site, history):
     record(site, [assessed(*mail) for mail in MAIL], to=["sales"])
-    record(site, [assessed(f"filler {n}") for n in range(SEGMENT)], to=["legal"])
+    record(site, [assessed("filler")] * SEGMENT, to=["legal"])
     assert history_index.unindexed(history.database) == [0]
 
 
@@ -56,8 +59,10 @@ def test_the_same_hits_without_the_index_and_with_it(site, history):
     fill_a_segment(site, history)
     assert {query: contexts(history, query) for query in CONTEXTS} == CONTEXTS
 
-    history_index.build(history.database, 0)
-    assert history_index.unindexed(history.database) == []
+    stop = threading.Event()
+    threading.Thread(target=keep, args=(site, stop), daemon=True).start()
+    eventually(lambda: not history_index.unindexed(history.database))
+    stop.set()
     assert {query: contexts(history, query) for query in CONTEXTS} == CONTEXTS
     assert history_index.candidates(history.database, 0, history_index.key_ranges(["予算"], EVERYONE)) == [2]
 
