@@ -62,7 +62,8 @@ def run(args: Namespace, config: Config) -> int:
 
 
 def _verdict(assessment: Assessment) -> Iterator[str]:
-    yield f"{assessment.verdict}: p={assessment.probability:.4f}, by Bayes alone {assessment.bayes_probability:.4f}"
+    fused, bayes = assessment.probability, assessment.bayes_probability
+    yield f"{assessment.verdict}: p={fused:.4f}, by Bayes alone {bayes:.4f}"
     if assessment.reason:
         yield assessment.reason
 

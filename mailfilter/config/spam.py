@@ -11,10 +11,11 @@ Probability = Annotated[float, Meta(gt=0, lt=1)]
 Text = Annotated[str, Meta(min_length=1)]
 
 # Tags of this shape are removed when mail is read, so that no filter's verdict becomes a feature.
-SUBJECT_TAG = re.compile(
-    r"(?:[\[{(【][^\]})】]{0,12}(?:spam|junk|迷惑)[^\]})】]{0,12}[\]})】]|\*+ ?(?:spam|junk|迷惑\w*) ?\*+)\s*",
-    re.IGNORECASE,
+_VERDICT = "(?:spam|junk|迷惑(?:メール)?)"
+_BRACKETED = (
+    rf"[\[{{(【]\W{{0,3}}(?:(?:possible|probably|suspected) )?{_VERDICT}[^\]}})】a-z]{{0,12}}[\]}})】]"
 )
+SUBJECT_TAG = re.compile(rf"(?:{_BRACKETED}|\*{{1,9}} ?{_VERDICT} ?\*{{1,9}})\s*", re.IGNORECASE)
 
 
 class Rule(Section):

@@ -4,7 +4,7 @@ from typing import Any
 
 import yaml
 
-_KEYS_ARE_NAMES = ("accounts",)
+_KEYS_ARE_NAMES = (".users.accounts", ".learning.folders")
 
 
 class _Loader(yaml.SafeLoader):
@@ -26,13 +26,13 @@ def read_settings(content: bytes) -> dict[str, Any]:
     return settings
 
 
-def _tidy(value: Any, parent: str = "") -> Any:
+def _tidy(value: Any, path: str = "") -> Any:
     if isinstance(value, list):
         return [_tidy(item) for item in value]
     if not isinstance(value, dict):
         return value
-    if parent in _KEYS_ARE_NAMES:
+    if path in _KEYS_ARE_NAMES:
         return {str(name): item or [] for name, item in value.items()}
     # A section whose lines are all commented out is empty, and keeps its defaults.
     lowered = {str(key).lower(): item for key, item in value.items() if item is not None}
-    return {key: _tidy(item, key) for key, item in lowered.items()}
+    return {key: _tidy(item, f"{path}.{key}") for key, item in lowered.items()}

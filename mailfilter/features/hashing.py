@@ -101,7 +101,7 @@ def _mix(hashes: Keys) -> Keys:
 
 
 def _distinct(keys: Keys) -> tuple[Keys, NDArray[np.uint16], NDArray[np.intp]]:
-    """The keys in use, sorted, with how often and where first each occurs: np.unique, at a third of its cost."""
+    """The keys in use, sorted, with how often and where first each occurs. np.unique is far slower."""
     places = (keys < _NO_PAIRS).nonzero()[0]
     packed = (keys.take(places).astype(np.int64) << 31) | places
     packed.sort()

@@ -1,4 +1,4 @@
-"""Headers that break RFC 2047 as real mailers do: raw JIS or Shift_JIS, or a character split between words."""
+"""Headers that break RFC 2047 as real mailers do: raw JIS or Shift_JIS, or a character cut in two."""
 
 import re
 

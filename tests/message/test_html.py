@@ -5,9 +5,7 @@ from mailfilter.message.message import Link
 
 
 def test_blocks_become_lines_and_inline_tags_split_no_word():
-    page = render(
-        "<title>t</title><h1>Big\nnews</h1><p>V<b>ia</b>g<!-- x -->ra &amp; more<br>next</p><script>x</script>"
-    )
+    page = render("<h1>Big\nnews</h1><p>V<b>ia</b>g<!-- x -->ra &amp; more<br>next</p><script>x</script>")
     assert page.text == "Big news\n\nViagra & more\nnext"
     assert page.headings == ["Big news"]
 

@@ -130,7 +130,7 @@ def test_counts_are_taken_back_exactly_in_any_order(order):
 
 def test_a_language_is_not_evidence_enough():
     def phishing(number):
-        text = f"お客様のアカウントに異常があります。{number}時間以内に、下記からパスワードの確認をお願いします。"
+        text = f"お客様の口座に異常があります。{number}時間以内に、下記からパスワードの確認をお願いします。"
         return vector_of(
             f"{text}\nhttp://login{number}.example/", subject="【重要】確認のお願い", sender="a@bank.test"
         )
