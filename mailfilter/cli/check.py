@@ -24,6 +24,7 @@ from mailfilter.doors.smtp.tls import client_context
 from mailfilter.errors import Failure
 from mailfilter.learning.follower import publish_all
 from mailfilter.models.snapshots import Snapshots
+from mailfilter.service.exposure import check_addresses
 from mailfilter.store.audit import audit_state, audit_store, require_writable
 from mailfilter.store.database import exists
 from mailfilter.text.display import printable
@@ -60,6 +61,7 @@ def run(args: Namespace, config: Config) -> int:
 def _config(config: Config) -> str:
     """Every key was checked when the config was read. This is the rest of what `serve` would refuse."""
     Route(config)
+    check_addresses(config)
     return "serve would accept it"
 
 
@@ -82,6 +84,8 @@ def _dictionary(_: Config) -> str:
 
 
 def _next_hop(config: Config) -> str:
+    if not config.serve.relay_address and not config.serve.next_hop:
+        return "not needed, since serve.listen is off"
     route = Route(config)
     url = parse_hop(route.url)
     if url.scheme == "maildir":

@@ -95,13 +95,19 @@ class Follower:
         publisher = Publisher(self._config, self._database)
 
         current = marks(self._database)
+        failures = []  # one owner's trouble must not hold up the others
         for owner in sorted(current.keys() | self._marks.keys()):
             changed = current.get(owner) != self._marks.get(owner)
             if changed or (sweeping and self._files(owner).versions() != self._versions[owner]):
-                self._publish(publisher, owner, current.get(owner))
+                try:
+                    self._publish(publisher, owner, current.get(owner))
+                except Failure as failure:
+                    failures.append(failure)
         if sweeping:
             _remove_erased(self._config, self._database)
         self._refitter.poll(publisher)
+        if failures:
+            raise failures[0]
 
     def _publish(self, publisher: Publisher, owner: str, mark: Mark | None) -> None:
         unfitted = publisher.publish(owner, may_fit=False)

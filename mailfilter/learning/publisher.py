@@ -133,6 +133,7 @@ class Publisher:
     @contextmanager
     def _turn(self, files: SnapshotFiles, job: str) -> Iterator[None]:
         try:
+            private.make_folder(self._config.state)
             with private.locked(files.folder / f"{job}.lock"):
                 yield
         except OSError as error:

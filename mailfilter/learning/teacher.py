@@ -11,6 +11,7 @@ from mailfilter.store import owners
 from mailfilter.store.database import connect
 from mailfilter.store.journal import FOLDERS, LessonKey
 from mailfilter.store.ledger import Changes, Ledger, Lesson
+from mailfilter.store.private import make_folder
 
 LESSONS_PER_COMMIT = 1000
 
@@ -18,6 +19,7 @@ LESSONS_PER_COMMIT = 1000
 class Teacher:
     def __init__(self, config: Config) -> None:
         self.database = connect(config)
+        make_folder(config.state)
         self._ledger = Ledger(self.database)
         self._publisher = Publisher(config, self.database)
         self._share = config.users.share_lessons

@@ -54,4 +54,4 @@ class Vectors:
 
 
 def _size(vector: Vector) -> int:
-    return vector.keys.nbytes + vector.counts.nbytes + 600  # and the objects around them
+    return sum(column.nbytes for column in vector) + 600  # and the objects around them

@@ -7,19 +7,19 @@ the arrays, each aligned. The checksum covers all that follows it, so no damage 
 import math
 import mmap
 import struct
-import zlib
 from collections.abc import Mapping
 from typing import Any
 
 import msgspec
 import numpy as np
+import xxhash
 from numpy.lib.format import descr_to_dtype, dtype_to_descr
 from numpy.typing import NDArray
 
 Arrays = Mapping[str, NDArray[Any]]
 
 _MAGIC = b"MFARRAY1"
-_PREAMBLE = struct.Struct("<8sII")
+_PREAMBLE = struct.Struct("<8sQI")
 _ALIGNMENT = 64
 
 
@@ -35,10 +35,10 @@ def encode(arrays: Arrays, note: object = None) -> list[bytes | memoryview]:
     pieces: list[bytes | memoryview] = [header, _padding(_PREAMBLE.size + len(header))]
     for array in arrays.values():
         pieces += [array.ravel().view(np.uint8).data, _padding(array.nbytes)]
-    checksum = 0
+    checksum = xxhash.xxh3_64()
     for piece in pieces:
-        checksum = zlib.crc32(piece, checksum)
-    return [_PREAMBLE.pack(_MAGIC, checksum, len(header)), *pieces]
+        checksum.update(piece)
+    return [_PREAMBLE.pack(_MAGIC, checksum.intdigest(), len(header)), *pieces]
 
 
 def decode(buffer: bytes | mmap.mmap) -> tuple[dict[str, NDArray[Any]], Any]:
@@ -46,7 +46,7 @@ def decode(buffer: bytes | mmap.mmap) -> tuple[dict[str, NDArray[Any]], Any]:
     if len(buffer) < _PREAMBLE.size or buffer[: len(_MAGIC)] != _MAGIC:
         raise ValueError("not in this release's format")
     _, checksum, length = _PREAMBLE.unpack_from(buffer)
-    if zlib.crc32(memoryview(buffer)[_PREAMBLE.size :]) != checksum:
+    if xxhash.xxh3_64_intdigest(memoryview(buffer)[_PREAMBLE.size :]) != checksum:
         raise ValueError("wrong checksum")
     offset = _PREAMBLE.size + length
     header = msgspec.json.decode(buffer[_PREAMBLE.size : offset], type=_Header)

@@ -1,29 +1,27 @@
 """Files in the state folder: readable by its owner alone, and replaced whole or not at all.
 
-What root creates is handed to the folder's owner, so `sudo mailfilter ...` never locks the service out.
+What root creates in it is handed to its owner, so `sudo mailfilter ...` never locks the service out.
 """
 
 import fcntl
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import BinaryIO
 
 
 def make_folder(path: Path) -> None:
-    if path.is_dir():
-        return
-    if not path.parent.exists():
-        make_folder(path.parent)
-    with suppress(FileExistsError):
-        path.mkdir(mode=0o700)
-        _hand_over(path)
+    """For the state folder itself, which belongs to whoever makes it."""
+    path.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
 def create(path: Path) -> None:
-    """Makes an empty file, unless there is one."""
-    make_folder(path.parent)
+    """Makes an empty file, unless there is one, somewhere in a state folder that exists."""
+    for folder in reversed(list(takewhile(lambda parent: not parent.exists(), path.parents))):
+        folder.mkdir(mode=0o700, exist_ok=True)
+        _hand_over(folder)
     with suppress(FileExistsError):
         os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
         _hand_over(path)

@@ -10,13 +10,17 @@ from mailfilter.errors import Failure
 from mailfilter.store import private
 from mailfilter.store.connection import LOCK_WAIT_SECONDS, ROWS_AT_ONCE, Damaged, Database, Row
 
+_RESTORE = "run `mailfilter restore --replace` with a backup"
+_START_AFRESH = "it holds no lesson, so stop the service and delete it"
+
 
 class SQLite(Database):
     postgres = False
     _begin_writing = "BEGIN IMMEDIATE"
     _begin_reading = "BEGIN"
 
-    def __init__(self, path: Path, mode: str = "rw") -> None:
+    def __init__(self, path: Path, mode: str = "rw", mend: str = _RESTORE) -> None:
+        self._mend = mend
         self.name = str(path)
         with self._explained():
             self._connection = sqlite3.connect(
@@ -31,10 +35,11 @@ class SQLite(Database):
     def in_state(cls, path: Path, *, durable: bool) -> Self:
         """Opens a file of the state folder, and creates it if need be."""
         try:
+            private.make_folder(path.parent)
             # Switching to write-ahead mode does not wait for other openers, but fails.
             with private.locked(path.with_suffix(".lock")):
                 private.create(path)
-                database = cls(path)
+                database = cls(path, mend=_RESTORE if durable else _START_AFRESH)
                 database.execute("PRAGMA journal_mode = WAL")
         except OSError as error:
             raise Failure(f"cannot open {path}: {error.strerror}; run `mailfilter check`") from error
@@ -72,7 +77,7 @@ class SQLite(Database):
         self.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # secure_delete does the rest
 
     def _damaged(self, cause: object) -> Damaged:
-        return Damaged(f"{self.name} is damaged ({cause}); run `mailfilter restore --replace` with a backup")
+        return Damaged(f"{self.name} is damaged ({cause}); {self._mend}")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

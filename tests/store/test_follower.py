@@ -60,6 +60,16 @@ def test_lost_and_damaged_snapshots_come_back(on_sqlite):
     assert contents(on_sqlite) == before
 
 
+def test_one_owner_s_trouble_does_not_hold_up_the_others(on_sqlite, caplog):
+    record(on_sqlite, course(1), "sales")
+    record(on_sqlite, course(1), "support")
+    (SnapshotFiles(on_sqlite.state, "sales").folder / "spam").mkdir(parents=True)
+    with closing(Follower(on_sqlite)) as following:
+        following.poll()
+    assert models(on_sqlite, "support").spam.spam == 1
+    assert "Is a directory" in caplog.text
+
+
 def test_it_refits_what_is_due(on_sqlite, monkeypatch):
     monkeypatch.setattr(refitter, "QUIET_SECONDS", (0, 0))
     record(on_sqlite, course(2))

@@ -129,3 +129,10 @@ def test_root_leaves_the_state_to_its_owner(on_sqlite):
     os.chown(on_sqlite.state, 1234, 1234)
     teach(on_sqlite, course(1))
     assert {path.stat().st_uid for path in on_sqlite.state.rglob("*")} == {1234}
+
+
+def test_root_keeps_a_state_that_it_makes_in_another_s_folder(on_sqlite):
+    require_root()
+    os.chown(on_sqlite.state.parent, 1234, 1234)
+    teach(on_sqlite, course(1))
+    assert on_sqlite.state.stat().st_uid == 0

@@ -1,0 +1,161 @@
+"""What a large site costs: a first learn of many messages, a new machine, and many users.
+
+The corpus's messages are repeated, each copy with words of its own, until there are enough.
+Prints a JSON line for each step. Memory is the peak proportional set size of all the step's processes.
+
+Example:
+  python benchmarks/scale.py CORPUS --messages 100000 --users 1000 [--database postgresql://EMPTY]
+"""
+
+import argparse
+import itertools
+import json
+import os
+import random
+import re
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from mailfilter.config.schema import Config
+from mailfilter.engine.engine import Engine
+from mailfilter.learning.teacher import Teacher
+from mailfilter.message.extract import pack
+from mailfilter.message.parse import parse
+from mailfilter.store.ledger import Lesson
+
+FOLDERS = 100
+LESSONS_PER_USER = 200
+
+
+def copies(corpus):
+    """Endless (folder, message) pairs. One in ten is in Junk."""
+    lines = [line.split("\t") for line in (corpus / "index").read_text().splitlines()]
+    labels = sorted({label for label, _ in lines})
+    chance = random.Random(0)
+    for number, (position, (label, path)) in enumerate(itertools.cycle(enumerate(lines))):
+        folder = (labels.index(label) + len(labels) * (position // 10)) % FOLDERS
+        words = " ".join(chance.randbytes(4).hex() for _ in range(10))
+        head, body = re.split(rb"\r?\n\r?\n", (corpus / path).read_bytes() + b"\n\n", maxsplit=1)
+        head = re.sub(rb"(?im)^message-id:.*", b"", head).replace(b"\n\n", b"\n").strip()
+        raw = b"%b\nMessage-ID: <%d@example.org>\n\n%b\n%b" % (head, number, words.encode(), body)
+        yield "Junk" if position % 10 == 0 else f"Folder{folder}", raw
+
+
+def fill(maildir, mail):
+    for folder in ["", ".Junk", *(f".Folder{number}" for number in range(FOLDERS))]:
+        for part in "cur", "new", "tmp":
+            (maildir / folder / part).mkdir(parents=True)
+    for number, (folder, raw) in enumerate(mail):
+        file = maildir / f".{folder}/cur/{10**9 + number}.M0P0.host:2,S"
+        file.write_bytes(raw)
+        os.utime(file, (10**9 + number, 10**9 + number))
+
+
+def memory_mb(pid):
+    with suppress(OSError, TypeError):  # it has just ended
+        own = int(re.search(r"Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text())[1]) / 1024
+        return own + sum(map(memory_mb, Path(f"/proc/{pid}/task/{pid}/children").read_text().split()))
+    return 0
+
+
+def size_mb(*paths):
+    return round(sum(path.stat().st_size for path in paths if path.is_file()) / 2**20, 1)
+
+
+def report(step, **figures):
+    print(json.dumps({"step": step, **figures}), flush=True)
+
+
+def measure(step, config, *words):
+    def cpu_seconds():
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    environment = os.environ | {
+        "MAILFILTER_STATE": str(config.state),
+        "MAILFILTER_DATABASE": config.database or "",
+    }
+    began, cpu_before, peak = time.perf_counter(), cpu_seconds(), 0
+    process = subprocess.Popen(
+        [sys.executable, "-m", "mailfilter", *words], env=environment, stdout=subprocess.DEVNULL
+    )
+    while process.returncode is None:
+        peak = max(peak, memory_mb(process.pid))
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(0.1)
+    if process.returncode:
+        sys.exit(f"{step} failed")
+    seconds, cpu = time.perf_counter() - began, cpu_seconds() - cpu_before
+    report(step, seconds=round(seconds, 2), cpu_seconds=round(cpu, 2), memory_mb=round(peak))
+
+
+def large_mailbox(config, scratch, mail, count):
+    maildir, one = scratch / "Maildir", scratch / "one.eml"
+    fill(maildir, itertools.islice(mail, count))
+    one.write_bytes(next(mail)[1])
+    measure("first learn", config, "learn", maildir)
+    measure("rescan", config, "learn", maildir)
+    measure("one spam", config, "learn", "--spam", one)
+    measure("one move", config, "learn", "--folder", "Folder1", one)
+    measure("one score", config, "score", one)
+    shutil.rmtree(config.state / "models")
+    measure("one score, on a new machine", config, "score", one)
+    measure("refit", config, "refit")
+    measure("backup", config, "backup", scratch / "backup")
+    measure("restore", config, "restore", "--replace", scratch / "backup")
+    snapshots = {
+        f"{path.name}_mb": size_mb(path) for path in config.state.glob("models/site/*") if not path.suffix
+    }
+    report("sizes", backup_mb=size_mb(scratch / "backup"), **snapshots)
+
+
+def many_users(config, mail, count):
+    """One process scores mail for each user in turn, as a worker does."""
+    users = [f"user{number}" for number in range(count)]
+    began = time.perf_counter()
+    for user in users:
+        lessons = []
+        for number, (folder, raw) in enumerate(itertools.islice(mail, LESSONS_PER_USER)):
+            message = parse(raw)
+            lessons.append(
+                Lesson(message.fingerprint, pack(message), folder == "Junk", f"Folder{number % 10}")
+            )
+        with Teacher(config) as teacher:
+            teacher.teach(user, lessons)
+            teacher.publish()
+    taught, peak = time.perf_counter(), 0
+    engine = Engine(config)
+    for user, (_, raw) in zip(users * 2, mail, strict=False):
+        engine.assess(raw, user)
+        peak = max(peak, memory_mb(os.getpid()))
+    snapshots = size_mb(*config.state.glob("models/*/*"))
+    report(
+        f"{count} users", learn_seconds=round(taught - began), memory_mb=round(peak), snapshots_mb=snapshots
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("corpus", type=Path, help="a folder with an `index` of label<TAB>path lines")
+    parser.add_argument("--messages", type=int, default=100_000)
+    parser.add_argument("--users", type=int, default=1000)
+    parser.add_argument("--database", metavar="URL", help="an empty PostgreSQL database; it is left filled")
+    args = parser.parse_args()
+    mail = copies(args.corpus)
+    with tempfile.TemporaryDirectory() as folder:
+        config = Config(state=Path(folder) / "state", database=args.database)
+        if args.messages:
+            large_mailbox(config, Path(folder), mail, args.messages)
+        if args.users:
+            many_users(config, mail, args.users)
+
+
+if __name__ == "__main__":
+    main()
