@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 GROUP_SHIFT = 28  # a key is a group in its top four bits, and a hash
 GROUP_COUNT = 16
-OPENING_TOKENS = 60
+STRETCH_TOKENS = 60
 
 
 class Group(IntEnum):
@@ -31,11 +31,11 @@ class Group(IntEnum):
 class Vector(NamedTuple):
     keys: NDArray[np.uint32]  # sorted and distinct
     counts: NDArray[np.uint16]
-    in_opening: NDArray[np.bool_]  # whether it is among the first tokens of its text or header
+    stretches: NDArray[np.uint8]  # in which stretch of its text or header it first occurs
 
     @classmethod
     def empty(cls) -> Self:
-        return cls(np.empty(0, np.uint32), np.empty(0, np.uint16), np.empty(0, bool))
+        return cls(np.empty(0, np.uint32), np.empty(0, np.uint16), np.empty(0, np.uint8))
 
     @property
     def groups(self) -> NDArray[np.uint32]:

@@ -9,7 +9,7 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
-from mailfilter.features.groups import GROUP_SHIFT, OPENING_TOKENS, Group, Vector
+from mailfilter.features.groups import GROUP_SHIFT, STRETCH_TOKENS, Group, Vector
 
 Keys = NDArray[np.uint32]
 
@@ -54,8 +54,8 @@ class Features:
         keys[::2] = (hashes >> _HASH_SHIFT) | group_bits
         keys[3::2] = (((hashes[:-1] * _MIXER + hashes[1:]) * _MIXER) >> _HASH_SHIFT) | pair_bits[1:]
         keys, counts, self._places = _distinct(keys)
-        in_opening = self._places < (2 * (firsts[:-1] + OPENING_TOKENS)).repeat(2 * sizes).take(self._places)
-        self.vector = Vector(keys, counts, in_opening)
+        positions = (self._places >> 1) - firsts[:-1].repeat(sizes).take(self._places >> 1)
+        self.vector = Vector(keys, counts, (positions // STRETCH_TOKENS).astype(np.uint8))
 
     def tokens(self, field: Field) -> list[bytes]:
         text: bytes = self._texts[self._fields.index(field)]

@@ -18,6 +18,7 @@ LISTED_PHRASE = Field("phrase", Group.TRAIT)
 SCRIPT = Field("script", Group.SCRIPT)
 
 MAX_TEXT_CHARS = 6000
+_END_CHARS = 1000
 _MAX_PHRASE_CHARS = 3000
 
 _MARKUP_SPACED = bytes.maketrans(b"<>\"';", b" " * 5)
@@ -32,7 +33,7 @@ _LOOK_ALIKE = re.compile(
 
 def wording_passages(message: Message, phrases: Sequence[str], traits: list[str]) -> list[Passage]:
     """`phrases` are the administrator's own, already normalized."""
-    written = f"{message.subject[:200]}\0{message.text[:MAX_TEXT_CHARS]}"
+    written = f"{message.subject[:200]}\0{_both_ends(message.text)}"
     script = scripts.main_script(written)
     subject, _, text = _undisguised(written, script, traits).partition("\0")
     if message.hidden_text:
@@ -47,6 +48,13 @@ def wording_passages(message: Message, phrases: Sequence[str], traits: list[str]
         (PHRASE, text[:_MAX_PHRASE_CHARS].encode()),
         (WORD, spaced_words(text)),
     ]
+
+
+def _both_ends(text: str) -> str:
+    """With its end, since a pitch may come after any amount of padding."""
+    if len(text) <= MAX_TEXT_CHARS:
+        return text
+    return f"{text[: MAX_TEXT_CHARS - _END_CHARS]} {text[-_END_CHARS:]}"
 
 
 def _undisguised(text: str, script: str, traits: list[str]) -> str:

@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mailfilter.features.groups import Group, Vector
 from mailfilter.models import bayes, calibration
@@ -17,6 +18,8 @@ _BORDER_SHARE = 0.27  # more than Bayes's own, as the log-linear score tilts alo
 _BAYES_ALONE = 0.35
 _SCRIPT_DISCOUNT = 1.5
 _MAX_OWN_WEIGHT = 5.0
+_LATE_STRETCH_HANDICAP = 1.0  # long ham has many stretches, and one will look bad by chance
+_STRETCH_ABSTAINERS = 15.0
 _SECTION_ENDS = np.array([Group.SUBJECT, Group.SENDER, Group.SCRIPT])  # a vector is sorted by group
 
 
@@ -34,6 +37,7 @@ class _Reading(NamedTuple):
     total: float
     fused: Floats
     votes: Floats
+    handicap: float
 
 
 def score(vector: Vector, layers: Sequence[SpamModel]) -> Score:
@@ -43,15 +47,20 @@ def score(vector: Vector, layers: Sequence[SpamModel]) -> Score:
     body_end, text_end, script_start = groups.searchsorted(_SECTION_ENDS).tolist()
     ratios, salience = counts.weigh()
 
-    def read(salience: Floats) -> _Reading:
+    def read(salience: Floats, handicap: float) -> _Reading:
         votes = bayes.votes(ratios, salience, groups, GROUP_WEIGHTS)
         fused = votes * _BAYES_SHARE + linear_inputs(counts, salience, groups) * weights
-        return _Reading(float(fused.sum()), fused, votes)
+        return _Reading(float(fused.sum()) - handicap, fused, votes, handicap)
 
-    # Spam makes its pitch first and pads afterwards, so the opening counts alone if it is the spammier.
-    opening = salience.copy()
-    opening[:body_end] *= vector.in_opening[:body_end]
-    total, fused, votes = max(read(salience), read(opening), key=attrgetter("total"))
+    # Innocent words must not dilute a pitch, so the body's spammiest stretch is also read alone.
+    reading = read(salience, 0.0)
+    stretches = vector.stretches[:body_end]
+    stretch = _spammiest_stretch(ratios[:body_end], salience[:body_end], stretches)
+    if stretch is not None:
+        salience[:body_end] *= stretches == stretch
+        alone = read(salience, _LATE_STRETCH_HANDICAP if stretch else 0.0)
+        reading = max(reading, alone, key=attrgetter("total"))
+    total, fused, votes, handicap = reading
 
     border = calibration.expected_border(counts.ham_lessons, counts.spam_lessons) + border_correction
     confidence = calibration.confidence(counts.ham_lessons)
@@ -60,9 +69,9 @@ def score(vector: Vector, layers: Sequence[SpamModel]) -> Score:
     return Score(
         log_odds=(total - border * _BORDER_SHARE + discount) * confidence,
         bayes=((vote_total - border) * _BAYES_ALONE + discount) * confidence,
-        linear=total - vote_total * _BAYES_SHARE,
+        linear=total + handicap - vote_total * _BAYES_SHARE,
         contributions=fused * confidence,
-        baseline=-border * _BORDER_SHARE * confidence,
+        baseline=-(border * _BORDER_SHARE + handicap) * confidence,
         script_discount=discount * confidence,
         missing=missing_lessons(sum(layer.ham for layer in layers), sum(layer.spam for layer in layers)),
     )
@@ -84,6 +93,14 @@ def _pool(vector: Vector, site: SpamModel, own: SpamModel | None = None) -> tupl
     trust = own_basis / max(own_basis + site_basis, 1)
     weights = (1 - trust) * rows["weight"] + trust * own_rows["weight"]
     return pooled, weights, (1 - trust) * site.border_correction + trust * own.border_correction
+
+
+def _spammiest_stretch(ratios: Floats, salience: Floats, stretches: NDArray[np.uint8]) -> int | None:
+    """None if the body has only one."""
+    known = np.bincount(stretches, salience)
+    if len(known) < 2:
+        return None
+    return int((np.bincount(stretches, ratios * salience) / (known + _STRETCH_ABSTAINERS)).argmax())
 
 
 def _script_tilt(counts: Counts, first: int) -> float:

@@ -27,8 +27,8 @@ def test_an_allowed_sender_is_ham(trained, entry):
     [
         b"Authentication-Results: mx.example.net; spf=pass; dmarc=fail\n" + PRIZE,
         b"Authentication-Results: mx.example.net; spf=fail; dkim=none\n" + PRIZE,
-        b"Authentication-Results: mx.example.net; spf=fail\nAuthentication-Results: mx.example.net; dmarc=pass\n"
-        + PRIZE,
+        b"Authentication-Results: mx.example.net; spf=fail\n"
+        b"Authentication-Results: mx.example.net; dmarc=pass\n" + PRIZE,
         PRIZE.replace(b"Rewards <gift@bonus-center.test>", b'"<gift@bonus-center.test>" <x@evil.example>'),
         PRIZE.replace(b"Rewards <gift@bonus-center.test>", b"x@evil.example (<gift@bonus-center.test>)"),
         PRIZE.replace(b"gift@bonus-center", b"gift@not-bonus-center"),
