@@ -3,6 +3,7 @@
 So memory does not grow with the size of mail, and nothing is left behind by a crash.
 """
 
+import asyncio
 import os
 import tempfile
 import threading
@@ -11,6 +12,15 @@ from pathlib import Path
 from typing import IO, Self
 
 CHUNK_BYTES = 128 * 1024
+
+_large_mails_turn = asyncio.Lock()
+
+
+async def give_way() -> None:
+    """Await it between the chunks of large mail. However many there are, they then share one turn in
+    each round of the event loop, and small mail keeps moving."""
+    async with _large_mails_turn:
+        await asyncio.sleep(0)
 
 
 class Spool:

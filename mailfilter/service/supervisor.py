@@ -61,7 +61,7 @@ class Supervisor:
         self._children: list[_Child] = []
         self._not_before: dict[str, float] = {}
         self._signals: queue.SimpleQueue[int] = queue.SimpleQueue()
-        self._caught_up = multiprocessing.get_context("fork").Semaphore(0)
+        self._caught_up, self._catching_up = multiprocessing.Pipe(duplex=False)  # only ever closed
         for number in SUPERVISORS_SIGNALS:
             signal.signal(number, lambda number, _: self._signals.put(number))
         _allow_many_files()
@@ -70,8 +70,9 @@ class Supervisor:
     def run(self, load_config: Callable[[], Config]) -> None:
         try:
             self._start("follower")
+            self._catching_up.close()
             self._engine.warm_up()
-            self._caught_up.acquire(timeout=_CATCH_UP_SECONDS)
+            self._caught_up.poll(_CATCH_UP_SECONDS)
             self._announce("ready")
             while (number := self._next_signal()) not in (signal.SIGTERM, signal.SIGINT):
                 if number == signal.SIGHUP:
@@ -161,7 +162,7 @@ class Supervisor:
             run_web(self._config, self._listeners.keep_only(("web",))["web"], self._counters)
         else:
             self._listeners.keep_only(())
-            run_follower(self._config, self._caught_up.release)
+            run_follower(self._config, self._catching_up.close)
 
     def _retire_all(self) -> None:
         for child in self._children:

@@ -10,7 +10,7 @@ from typing import cast
 
 from mailfilter.config.addresses import Address
 from mailfilter.doors.smtp.reply import code_of, split_reply
-from mailfilter.doors.spool import CHUNK_BYTES
+from mailfilter.doors.spool import CHUNK_BYTES, give_way
 
 _MAX_UNREAD_BYTES = 1024 * 1024
 
@@ -68,7 +68,7 @@ class Client(asyncio.Protocol):
             if len(pending) >= CHUNK_BYTES:
                 self._writable().write(pending)
                 pending = b""
-                await asyncio.sleep(0)  # other mail gets its turn
+                await give_way()
                 while not self._may_write:
                     await self._wait()
             pending += chunk

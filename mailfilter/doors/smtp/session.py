@@ -12,7 +12,7 @@ from mailfilter.doors.smtp.data import DataDecoder
 from mailfilter.doors.smtp.maildir_hop import storage_refusal
 from mailfilter.doors.smtp.reply import Refusal
 from mailfilter.doors.smtp.transaction import Transaction
-from mailfilter.doors.spool import Spool
+from mailfilter.doors.spool import CHUNK_BYTES, Spool, give_way
 
 _VERBS = "HELO EHLO LHLO STARTTLS XFORWARD MAIL RCPT DATA RSET NOOP VRFY HELP QUIT"
 SHUTTING_DOWN = "421 4.3.2 Shutting down; try again"
@@ -142,6 +142,8 @@ class Session(Connection):
         decoder = DataDecoder()
         try:
             while decoder.rest is None:
+                if len(message) > CHUNK_BYTES:
+                    await give_way()
                 self._reset_timeout()
                 text = decoder.feed(await self._read())
                 transaction.check_size(len(message) + len(text))
@@ -151,6 +153,7 @@ class Session(Connection):
                     raise storage_refusal(error) from None
         except Exception:
             while decoder.rest is None:  # the idle timer runs on, so that this cannot last for ever
+                await give_way()
                 decoder.feed(await self._read())
             raise
         finally:
