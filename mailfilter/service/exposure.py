@@ -23,7 +23,7 @@ DOOR_KEYS = {
 def check_addresses(config: Config) -> dict[Address, str]:
     """The door at each numeric address or path that the config names. Listens on none of them."""
     serve = config.serve
-    control = config.doors.control and f"unix:{config.doors.control}"
+    control = f"unix:{config.doors.control}" if config.doors.control else None
     texts = (serve.relay_address, serve.milter, serve.spamd, serve.web, control)
     doors: dict[Address, str] = {}
     for door, text in zip(DOOR_KEYS, texts, strict=True):
