@@ -1,5 +1,6 @@
 """The `mailfilter` command: runs one subcommand, and turns a failure into a line and a sysexits status."""
 
+import gc
 import os
 import signal
 import sys
@@ -17,7 +18,11 @@ def main() -> NoReturn:
     os.umask(0o077)
     # The work is spread over processes; BLAS threads would only slow start-up and vary the sums.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    sys.exit(run(sys.argv[1:]))
+    # Imports make many objects and little garbage; so does a message.
+    gc.set_threshold(50_000)
+    status = run(sys.argv[1:])
+    gc.freeze()  # spares the interpreter a last search through all of them
+    sys.exit(status)
 
 
 def run(words: Sequence[str]) -> int:

@@ -45,6 +45,9 @@ def link_passages(message: Message, traits: list[str]) -> list[Passage]:
 
 def attachment_passages(message: Message) -> list[Passage]:
     return [
-        (ATTACHMENT, attachment.media_type.encode() + b" " + spaced_words(attachment.filename[-60:]))
+        (
+            ATTACHMENT,
+            attachment.media_type.encode() + b" " + spaced_words(normalize(attachment.filename[-60:])),
+        )
         for attachment in message.attachments[:5]
     ]

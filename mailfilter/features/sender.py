@@ -18,9 +18,10 @@ ENVELOPE_DOMAIN = Field("envelope-domain", Group.SENDER)
 def sender_passages(message: Message, traits: list[str]) -> list[Passage]:
     sender = mailbox(message.header("from"))
     domain = registered_domain(sender.host)
+    name = normalize(sender.name[:100])
     passages = [
         (FROM, sender.address.encode()),
-        (FROM_NAME, spaced_words(sender.name[:100])),
+        (FROM_NAME, spaced_words(name)),
         (FROM_LOCAL, sender.address.partition("@")[0].encode()),
         (FROM_DOMAIN, domain.encode()),
         (FROM_TYPE, domain.partition(".")[2].encode()),
@@ -29,7 +30,7 @@ def sender_passages(message: Message, traits: list[str]) -> list[Passage]:
         traits.append("no-sender")
     if message.subject[:3].lower() == "re:" and not {"in-reply-to", "references"} & message.headers.keys():
         traits.append("reply-to-nothing")
-    if named_domain(normalize(sender.name)) not in ("", domain):
+    if named_domain(name) not in ("", domain):
         traits.append("name-shows-other-domain")
 
     # Only a difference is a feature, so a message scores alike where its envelope is not known.

@@ -26,9 +26,7 @@ _SPLIT_WORD = re.compile("[\u200b-\u200d\u2060\ufeff](?<=\\w.)\\w")
 # Cyrillic and Greek letters that pass for Latin ones.
 _IMITATORS = "аеорсухіјѕАВЕКМНОРСТХІοαινρΑΒΕΗΙΚΜΝΟΡΤΧ"
 _AS_LATIN = str.maketrans(_IMITATORS, "aeopcyxijsABEKMHOPCTXIoaivpABEHIKMNOPTX")
-_LOOK_ALIKE = re.compile(
-    f"[{_IMITATORS}\U0001d400-\U0001d7ff](?:[a-zA-Z\U0001d400-\U0001d7ff]|(?<=[a-zA-Z].))"
-)
+_LOOK_ALIKE = re.compile(f"[{_IMITATORS}](?:[a-zA-Z]|(?<=[a-zA-Z].))")
 
 
 def wording_passages(message: Message, phrases: Sequence[str], traits: list[str]) -> list[Passage]:

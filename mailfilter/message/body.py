@@ -10,7 +10,7 @@ MAX_TEXT_CHARS = 64_000
 MAX_HTML_BYTES = 256 * 1024
 _MAX_MARKUP_CHARS = 2000
 
-_URL = re.compile(r"""https?://[^\s<>"'()\[\]\u3000-\uffff]{1,300}""")
+_URL = re.compile(r"https?://[!#-&*-;=?-Z^-~\xc0-\u04ff]{1,300}")
 _TAG = re.compile(r"<[^<>]*>")
 
 

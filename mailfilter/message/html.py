@@ -1,6 +1,8 @@
 """What a reader sees of an HTML part, and apart from it what they do not."""
 
 import re
+from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -13,6 +15,7 @@ MAX_TAGS = 8000  # building a tree takes time in the square of its depth
 _MAX_STYLED_ELEMENTS = 500
 
 _LINE_START = re.compile(r"<(?=br|li\b|t[dh]\b|/?(?:p\b|div|h[1-6r]|table|blockquote))", re.IGNORECASE)
+_HEADING = re.compile("<h[123]")
 _BLANK_LINES = re.compile(r"\n\n\n+")
 _MAY_HIDE = ("none", "hidden", "opacity", "font-size", "#fff", "white", "transparent", "rgb(255", "absolute")
 _HIDING_STYLE = re.compile(
@@ -22,6 +25,12 @@ _NO_HEIGHT = re.compile(r"(?:^|;|max-)height:0(?![.\d])")
 _TINY_FONT = re.compile(r"font-size:(?:0(?![.\d])|[012](?:\.\d+)?p[xt])")
 _WHITE_TEXT = re.compile(r"(?:^|;)color:(?:#fff(?:fff)?\b|white|transparent|rgb\(255,255,255\))")
 _HIDING_RULE = re.compile(r"(?:^|\})([.#][a-zA-Z][\w-]*)\{[^{}]*display:none")
+
+
+class _Effect(Enum):
+    HIDDEN = auto()
+    TINY = auto()
+    WHITE = auto()
 
 
 class Page(NamedTuple):
@@ -49,7 +58,8 @@ def render(source: str) -> Page:
         for node in document.tags("a")[:MAX_LINKS]
         if (url := node.attrs.get("href"))
     ]
-    headings = [_squeeze(node.text()) for node in body.css("h1,h2,h3")[:MAX_HEADINGS]]
+    heading_nodes = body.css("h1,h2,h3") if _HEADING.search(lowered) else []
+    headings = [_squeeze(node.text()) for node in heading_nodes[:MAX_HEADINGS]]
     for quote in _outermost(document.tags("blockquote")):
         quote.replace_with("\n> " + _tidy(quote.text()).replace("\n", "\n> ") + "\n")
     return Page(_tidy(body.text()), _squeeze(" ".join(hidden)), headings, links)
@@ -59,9 +69,19 @@ def _take_hidden(body: LexborNode, sheet: str) -> list[str]:
     """Removes the elements that nobody sees, and returns their text."""
     # Rules under @media hide one of two layouts, of which the reader sees either.
     hidden_by_sheet = _HIDING_RULE.findall("".join(sheet.partition("@media")[0].split()))[:20]
-    hidden = body.css(",".join(["[hidden]", *hidden_by_sheet]))
-    styled = body.css("[style],font[color]")[:_MAX_STYLED_ELEMENTS]
-    hidden += [node for node in styled if _is_invisible(node, painted="background" in sheet)]
+    hidden = body.css(",".join(hidden_by_sheet)) if hidden_by_sheet else []
+    is_painted = "background" in sheet
+    for node in body.css("[style],[color],[hidden]")[:_MAX_STYLED_ELEMENTS]:
+        attributes = node.attributes
+        effect = _effect_of((attributes.get("style") or f"color:{attributes.get('color')}")[:1000])
+        if (
+            effect is _Effect.HIDDEN
+            or "hidden" in attributes
+            # Layout cells have a tiny font too, and their children set it back.
+            or (effect is _Effect.TINY and "font-size" not in (node.inner_html or ""))
+            or (effect is _Effect.WHITE and not is_painted and _is_on_white(node))
+        ):
+            hidden.append(node)
     texts = []
     for node in _outermost(hidden):
         texts.append(node.text())
@@ -69,14 +89,14 @@ def _take_hidden(body: LexborNode, sheet: str) -> list[str]:
     return texts
 
 
-def _is_invisible(node: LexborNode, painted: bool) -> bool:
-    attributes = node.attrs
-    style = (attributes.get("style") or f"color:{attributes.get('color')}").replace(" ", "").lower()
+@lru_cache(maxsize=2048)  # a mailer uses the same few styles over and over
+def _effect_of(style: str) -> _Effect | None:
+    style = style.replace(" ", "").lower()
     if _HIDING_STYLE.search(style) or ("overflow:hidden" in style and _NO_HEIGHT.search(style)):
-        return True
-    if _TINY_FONT.search(style):  # layout cells set it too, and their children set it back
-        return "font-size" not in (node.inner_html or "")
-    return not painted and bool(_WHITE_TEXT.search(style)) and _is_on_white(node)
+        return _Effect.HIDDEN
+    if _TINY_FONT.search(style):
+        return _Effect.TINY
+    return _Effect.WHITE if _WHITE_TEXT.search(style) else None
 
 
 def _is_on_white(node: LexborNode | None) -> bool:

@@ -18,7 +18,7 @@ _BORDER_SHARE = 0.27  # more than Bayes's own, as the log-linear score tilts alo
 _BAYES_ALONE = 0.35
 _SCRIPT_DISCOUNT = 1.5
 _MAX_OWN_WEIGHT = 5.0
-_LATE_STRETCH_HANDICAP = 1.0  # long ham has many stretches, and one will look bad by chance
+_LATE_STRETCH_HANDICAP = 2.0  # long ham has many stretches, and one will look bad by chance
 _STRETCH_ABSTAINERS = 15.0
 _SECTION_ENDS = np.array([Group.SUBJECT, Group.SENDER, Group.SCRIPT])  # a vector is sorted by group
 

@@ -5,37 +5,38 @@ import unicodedata
 
 from mailfilter.text import japanese
 
-INVISIBLE = re.compile("[\u00ad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufeff]")
-
+_INVISIBLE = re.compile("[\u00ad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufeff]")
 _FOREIGN_PUNCTUATION = re.compile(r"[^\x00-\x7f\w]")
-_UNSPACED_RUN = re.compile(f"([{japanese.KANA}{japanese.KANJI}]+)")
-# Korean stems are mostly two syllables, and particles follow them without a space.
-_HANGUL_STEM = re.compile("([\uac00-\ud7a3]{1,2})")
 _WORD_BYTES = bytes(
     byte if byte > 127 else ord(chr(byte).lower() if chr(byte).isalnum() else " ") for byte in range(256)
 )
 
+# Patterns with wide ranges take milliseconds to compile, so these wait until they are needed.
+_UNSPACED_RUN = f"([{japanese.KANA}{japanese.KANJI}]+)"
+_HANGUL_STEM = "([\uac00-\ud7a3]{1,2})"  # stems are mostly two syllables, and particles follow unspaced
+
 
 def normalize(text: str) -> str:
     """One spelling for full- and half-width forms, without the characters that cannot be seen."""
-    return text if text.isascii() else unicodedata.normalize("NFKC", INVISIBLE.sub("", text))
+    text = text.replace("\xa0", " ")
+    return text if text.isascii() else unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
 
 
-def spaced_words(text: str) -> bytes:
-    """The words of a text in lower case and UTF-8, with spaces between them."""
+def spaced_words(normalized: str) -> bytes:
+    """The words of a normalized text in lower case and UTF-8, with spaces between them."""
+    text = normalized if normalized.isascii() else _FOREIGN_PUNCTUATION.sub(" ", normalized)
     if not text.isascii():
-        text = _FOREIGN_PUNCTUATION.sub(" ", normalize(text).replace("’", "'").lower())
-        text = " ".join(_HANGUL_STEM.split(_segment(text)))
+        text = " ".join(re.split(_HANGUL_STEM, _segment(text.lower())))
     return text.encode().translate(_WORD_BYTES)
 
 
 def split_words(text: str) -> list[bytes]:
-    return spaced_words(text).split()
+    return spaced_words(normalize(text)).split()
 
 
 def _segment(text: str) -> str:
     """Chinese comes out of MeCab in pieces of a character or two, which serve as its words."""
-    pieces = _UNSPACED_RUN.split(text)
+    pieces = re.split(_UNSPACED_RUN, text)
     if len(pieces) > 1:
         pieces[1::2] = japanese.tagger("-Owakati").parse("|".join(pieces[1::2])).split("|")
     return " ".join(pieces)
