@@ -1,13 +1,14 @@
 """A sentence in either language: its keywords now, and its trees when they are asked for."""
 
 import re
+from abc import ABC, abstractmethod
 from itertools import islice
 
 from mailfilter.summary.english import phrases as english_phrases
 from mailfilter.summary.english.wording import as_headline, without_preamble
 from mailfilter.summary.english.words import classify
 from mailfilter.summary.japanese import phrases as japanese_phrases
-from mailfilter.summary.japanese.bunsetsu import chunk
+from mailfilter.summary.japanese.bunsetsu import Bunsetsu, chunk
 from mailfilter.summary.japanese.endings import readings
 from mailfilter.summary.japanese.morphemes import tag
 from mailfilter.summary.japanese.wording import without_padding
@@ -24,36 +25,67 @@ _LEANS_BACK = re.compile(
 )
 
 
-class Analysis:
+class Analysis(ABC):
+    terms: list[bytes]
+    is_sentence: bool  # and not a title or a caption
+
     def __init__(self, sentence: Sentence) -> None:
         self.sentence = sentence
         self.question = sentence.text.endswith(("?", "？"))
-        if sentence.japanese:
-            self._morphemes = tag(without_padding(sentence.text).rstrip(_PUNCTUATION))
-            self.terms = [term for morpheme in self._morphemes for term in morpheme.terms]
-            self.is_sentence = sentence.has_stop or sentence.text.endswith(
-                ("ます", "ました", "です", "ださい")
-            )
-        else:
-            self._words = classify(without_preamble(sentence.text).rstrip(_PUNCTUATION))
-            self.terms = [term for word in self._words for term in word.terms]
-            self.is_sentence = sentence.has_stop or len(self._words) >= _WORDS_OF_A_SENTENCE
 
     @property
     def leans_back(self) -> bool:
         """Whether it may be misread without the sentence before it."""
         return _LEANS_BACK.match(self.sentence.text) is not None
 
-    def trees(self, bold: bool) -> list[list[Phrase]]:
-        """One for each way to read it as a sentence, the fullest first. Only Japanese has bold ones."""
-        if not self.sentence.japanese:
-            return [english_phrases.parse(self._words, self.question)] if self._words and not bold else []
-        chunks = chunk(self._morphemes)
-        ways = islice(readings(chunks), _MOST_READINGS) if chunks else ()
-        return [japanese_phrases.parse(way, bold) for way in ways]
+    @abstractmethod
+    def wordings(self) -> tuple[str, str]:
+        """All of it but its padding: as a headline, and in full."""
 
-    def headline(self) -> str:
-        """All of it, in a headline's words."""
-        if self.sentence.japanese:
-            return "".join([morpheme.text for morpheme in self._morphemes])
-        return "".join(as_headline(self._words, "".join([word.letter for word in self._words]))).strip()
+    @abstractmethod
+    def trees(self, bold: bool) -> list[list[Phrase]]:
+        """One for each way to read it as a sentence, the fullest first."""
+
+
+def analyse(sentence: Sentence) -> Analysis:
+    return _Japanese(sentence) if sentence.japanese else _English(sentence)
+
+
+class _English(Analysis):
+    """Other languages pass through too: their words are of no known class, so nothing is cut."""
+
+    def __init__(self, sentence: Sentence) -> None:
+        super().__init__(sentence)
+        self._text = without_preamble(sentence.text).rstrip(_PUNCTUATION)
+        self._words = classify(self._text)
+        self._headline: list[str] = []
+        self.terms = [term for word in self._words for term in word.terms]
+        self.is_sentence = sentence.has_stop or len(self._words) >= _WORDS_OF_A_SENTENCE
+
+    def wordings(self) -> tuple[str, str]:
+        return "".join(self._short_words()).strip(), self._text
+
+    def trees(self, bold: bool) -> list[list[Phrase]]:
+        return [english_phrases.parse(self._words, self._short_words(), self.question)] if self._words else []
+
+    def _short_words(self) -> list[str]:
+        self._headline = self._headline or as_headline(self._words)
+        return self._headline
+
+
+class _Japanese(Analysis):
+    def __init__(self, sentence: Sentence) -> None:
+        super().__init__(sentence)
+        self._text = without_padding(sentence.text).strip(_PUNCTUATION)
+        self._morphemes = tag(self._text)
+        self._readings: list[list[Bunsetsu]] = []
+        self.terms = [term for morpheme in self._morphemes for term in morpheme.terms]
+        self.is_sentence = sentence.has_stop or self._text.endswith(("ます", "ました", "です", "ださい"))
+
+    def wordings(self) -> tuple[str, str]:
+        return self._text, self._text
+
+    def trees(self, bold: bool) -> list[list[Phrase]]:
+        if self._morphemes and not self._readings:
+            self._readings = list(islice(readings(chunk(self._morphemes)), _MOST_READINGS))
+        return [japanese_phrases.parse(reading, bold) for reading in self._readings]

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from mailfilter.summary import boilerplate
 
 _QUOTE_MARK = r"[ \t]{0,8}(?:[A-Z]{2,3}>|[>＞]|\|[ >](?!.*\|))"
-_NEXT_LINE = re.compile(rf"((?:{_QUOTE_MARK}.*\n)+)|(.*)\n(?:[^\S\n]*\n)*")
+_NEXT_LINE = re.compile(rf"((?:{_QUOTE_MARK}.*\n)+)|(.*)\n(\s*\n)?")
 _QUOTE_MARKS = re.compile(r"^[ \t]{0,8}(?:[>＞] ?)+", re.MULTILINE)
 _QUOTE_AHEAD = re.compile(_QUOTE_MARK)
 
@@ -35,9 +35,14 @@ _ATTRIBUTION = re.compile(
     r"(?:\b(?:wrote|writes|schrieb|skrev|écrit|escribió|escreveu|scritto)\b.{0,80}:|\bwrote[ .-]*"
     r"|書きました[:：。]?|のメール[:：]|>:)$"
 )
-_ATTRIBUTION_START = re.compile(r"(?:On|Am|Le|El|Em) .{0,30}\d.*\n.{0,100}:\s")
+_ATTRIBUTION_ENDS = (":", "：", "wrote", "wrote...", "書きました。")
+_ATTRIBUTION_START = re.compile(r"(?:On|Am|Le|El|Em) .{0,30}\d.*\n.{0,100}:\n")
 _SIGNATURE_MARKS = ("--", "-----BEGIN PGP SIGNATURE-----")
 _LIST_RULE = "_" * 20
+# Most lines are plain prose, and this one test spares them all the others.
+_MAY_BE_MARKER = re.compile(
+    r"[-_=*差送転敬]|From|To|Von|Begin f|On |Am |Le |E[lm] |(?i:best|kind|warm|many|with|th[ax]|reg|che|sin|yours|rgds|sent)"
+)
 _LONGEST_MARKER = 200
 
 
@@ -53,25 +58,28 @@ class Section:
         self.forwards = False
 
     def __iter__(self) -> Iterator[str]:
-        text, signed, written, skip = self._text, False, False, False
-        notes_header = self._notes_header()
-        for match in _NEXT_LINE.finditer(text):
+        signed = written = wrapped_attribution = False
+        for match in _NEXT_LINE.finditer(self._text, 0, notes_header := self._notes_header()):
             line = (match[2] or "").strip()
-            if match.start() >= notes_header or (line and self._opens_earlier_message(line, match.start())):
-                self._note_earlier_message(match.start())
-                return
-            if line in _SIGNATURE_MARKS or self._opens_footer(line, match.end(), written):
-                signed = True
-            elif signed or skip or not line or self._is_attribution(line, match.end(), written):
-                skip = False
+            if _MAY_BE_MARKER.match(line) or line.endswith(_ATTRIBUTION_ENDS):
+                start, end = match.span()
+                if self._opens_earlier_message(line, start):
+                    self._note_earlier_message(start)
+                    return
+                signed = signed or self._opens_signature(line, end, written)
+                if wrapped_attribution or self._is_attribution(line, end, written):
+                    line, wrapped_attribution = "", False
+                elif _ATTRIBUTION_START.match(self._text, start, start + _LONGEST_MARKER):
+                    line, wrapped_attribution = "", True
+            if not line or signed:
                 yield ""
-            elif _ATTRIBUTION_START.match(text, match.start(), match.start() + _LONGEST_MARKER):
-                skip = True  # an attribution that was wrapped
-            else:
-                written = written or len(line) > 20
-                yield line
-                if match.end() > match.end(2) + 1:
-                    yield ""
+                continue
+            written = written or len(line) > 20
+            yield line
+            if match[3]:
+                yield ""
+        if notes_header < len(self._text):
+            self._note_earlier_message(notes_header)
 
     def _notes_header(self) -> int:
         """Where the first Lotus Notes header starts; past the end if there is none."""
@@ -96,13 +104,13 @@ class Section:
             and _SUBJECT_LINE.search(self._text[start : start + _HEADER_BLOCK_CHARS])
         )
 
-    def _opens_footer(self, line: str, end: int, written: bool) -> bool:
-        if line.startswith(_LIST_RULE) and "mailing list" in self._text[end : end + 100]:
+    def _opens_signature(self, line: str, end: int, written: bool) -> bool:
+        if line in _SIGNATURE_MARKS or (line.startswith(_LIST_RULE) and "mailing list" in self._text[end : end + 100]):
             return True
         return written and boilerplate.is_sign_off(line)
 
     def _is_attribution(self, line: str, end: int, written: bool) -> bool:
-        if len(line) > _LONGEST_MARKER or not line.endswith((":", "：", "wrote", "...", "書きました。")):
+        if len(line) > _LONGEST_MARKER or not line.endswith(_ATTRIBUTION_ENDS):
             return False
         introduces_quote = ("@" in line or not written) and _QUOTE_AHEAD.match(self._text, end)
         return bool(_ATTRIBUTION.search(line) or (introduces_quote and line[-1] == ":"))

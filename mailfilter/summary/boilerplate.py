@@ -51,8 +51,9 @@ _JAPANESE_COURTESY = re.compile(
 _SELF_INTRODUCTION = re.compile(r"(?:こちらは)?(?:[^\sぁ-ん]{1,20}の){0,2}[^\sぁ-ん\d]{1,16}です[。.]?$")
 
 # Looking for a few words first is much cheaper than searching for every phrase.
-_FOOTER_HINT = re.compile(
-    r"subscri|browser|view|list|intended|receiv|reply|reserved|©|copyright|click|privi|message|mail"
+_FOOTER_HINTS = (
+    *("subscri", "browser", "view ", "list", "intended", "receiv", "not reply", "reserved", "©", "copyright"),
+    *("click here", "privileged", "the message", "this message", "this email", "this e-mail"),
 )
 _FOOTER = re.compile(
     r"\bto (?:\w+ or )?unsubscribe|unsubscribe (?:here|from this|at any|link)|^\W*unsubscribe"
@@ -63,7 +64,7 @@ _FOOTER = re.compile(
     r"|(?:message|e-?mail) (?:is |does )?not display"
     r"|^\S+ mailing list(?:$| \S+@)|mailing list submissions|/listinfo/|person managing the list"
     r"|intended (?:recipient|solely|only for)|confidential.{0,40}privileged|privileged.{0,40}confidential"
-    r"|received this \S+ in error|you(?: are|'re) receiving this|not (?:wish|want) to receive"
+    r"|received? this \S+ in error|you(?: are|'re) receiving this|not (?:wish|want) to receive"
     r"|do not reply (?:directly )?to this|rights reserved|^\W*(?:©|copyright\W+(?:c\W+)?\d)|^\W*click here\W*$"
 )
 _JAPANESE_FOOTER = re.compile(
@@ -99,4 +100,4 @@ def is_footer(sentence: str, japanese: bool) -> bool:
     if japanese:
         return _JAPANESE_FOOTER.search(sentence) is not None
     lowered = sentence.lower()
-    return bool(_FOOTER_HINT.search(lowered) and _FOOTER.search(lowered))
+    return any(map(lowered.__contains__, _FOOTER_HINTS)) and _FOOTER.search(lowered) is not None

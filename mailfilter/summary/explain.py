@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mailfilter.config.summary import SummarySettings
 from mailfilter.message.message import Message
-from mailfilter.summary.compose import Compression
+from mailfilter.summary.compress import Choice, choose
 from mailfilter.summary.summarize import work_out
 from mailfilter.summary.tree import Part
 from mailfilter.summary.weights import Corpus
@@ -27,23 +27,19 @@ def explain_summary(
 
     weights = {term: weight for entry in ranked for term, weight in entry.weights.items()}
     heaviest = sorted(weights, key=weights.__getitem__, reverse=True)[:_WEIGHTS_SHOWN]
-    lines = [
-        composition.text,
-        "",
-        f"Keyword weights ({settings.weighting}, {corpus.documents} messages learned)",
-    ]
+    lines = [composition.text, "", f"Keyword weights ({settings.weighting}, {corpus.documents} messages learned)"]
     lines += [f"  {weights[term]:7.2f}  {term.decode()}" for term in heaviest]
     lines += ["", "Sentence scores"]
     lines += [f"  {entry.score:7.2f}  {entry.analysis.sentence.text}" for entry in ranked]
-    if composition.compressions:
-        lines += ["", "Parts, each under the one it depends on (+ marks those kept)"]
-    for compression in composition.compressions:
-        lines += _tree(compression, compression.parts[0], depth=0)
+    lines += ["", "Parts, each under the one it depends on (+ marks those kept)"]
+    for index, room in sorted(composition.rooms.items()):
+        if choice := choose(ranked[index], room, bold=True):
+            lines += _tree(choice, choice.parts[0], depth=0)
     return lines
 
 
-def _tree(compression: Compression, part: Part, depth: int) -> Iterator[str]:
-    text = " / ".join(filter(None, [compression.phrases[index].text.strip() for index in part.phrases]))
-    yield f"{'+' if part in compression.kept else ' '} {part.score:7.2f}  {'  ' * depth}{text}"
+def _tree(choice: Choice, part: Part, depth: int) -> Iterator[str]:
+    text = " / ".join(filter(None, [choice.phrases[index].text.strip() for index in part.phrases]))
+    yield f"{'+' if part in choice.kept else ' '} {part.score:7.2f}  {'  ' * depth}{text}"
     for child in part.children:
-        yield from _tree(compression, child, depth + 1)
+        yield from _tree(choice, child, depth + 1)

@@ -12,8 +12,7 @@ from mailfilter.summary.sentences import LONGEST, Sentence, split_sentences
 
 CANDIDATES = 6
 _SHORTEST = 16  # characters of a candidate
-_ENOUGH_BYTES = 450  # of candidates; text further down almost never wins
-_MOST_SENTENCES = 16
+_MOST_SENTENCES = 12
 _MOST_LINES = 200
 _MOST_FORWARDS = 4
 
@@ -24,11 +23,14 @@ _CODE_OR_FIELD = re.compile(r"^#|[={}|\\]|<-|\w_\w|;$|^[^:：]{1,20}[:：] ?(?:\
 _ENCRYPTED_TYPES = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 
 
-def candidates(message: Message, spam: bool) -> list[Sentence]:
-    """The first few sentences worth reading; failing those, whatever the sender did write."""
+def candidates(message: Message, spam: bool, enough: int) -> list[Sentence]:
+    """The first few sentences worth reading; failing those, whatever the sender did write.
+
+    Reading stops once they hold `enough` bytes, which are about as telling in either language.
+    """
     fallback: list[Sentence] = []
     for section in _sections(message):
-        prose, scraps = _sort(_cleaned(islice(section, _MOST_LINES), spam), message.subject)
+        prose, scraps = _sort(_cleaned(islice(section, _MOST_LINES), spam), message.subject, enough)
         if prose:
             return prose
         fallback = scraps or fallback
@@ -86,7 +88,7 @@ def _without_greetings(lines: Iterable[str]) -> Iterator[str]:
     yield from lines
 
 
-def _sort(sentences: Iterable[Sentence], subject: str) -> tuple[list[Sentence], list[Sentence]]:
+def _sort(sentences: Iterable[Sentence], subject: str, enough: int) -> tuple[list[Sentence], list[Sentence]]:
     """Candidates, and the short lines, list items or courtesies to make do with when there are none."""
     prose: list[Sentence] = []
     scraps: list[Sentence] = []
@@ -100,8 +102,8 @@ def _sort(sentences: Iterable[Sentence], subject: str) -> tuple[list[Sentence], 
             courtesies.append(sentence)
         elif _is_candidate(sentence) and text not in subject:
             prose.append(sentence)
-            size += len(text.encode())
-            if len(prose) == CANDIDATES or size > _ENOUGH_BYTES:
+            size += len(text.encode()) // (1 if sentence.has_stop else 2)
+            if len(prose) == CANDIDATES or size > enough:
                 break
         else:
             scraps.append(sentence)
@@ -112,7 +114,7 @@ def _is_candidate(sentence: Sentence) -> bool:
     """A bullet in front of a whole sentence is only decoration."""
     text = sentence.text
     if sentence.has_stop:
-        return len(text) >= (_SHORTEST // 2 if sentence.japanese else _SHORTEST) and text[0] != "#"
+        return len(text) >= _SHORTEST // 2 and text[0] != "#" and (sentence.japanese or text.count(" ") > 1)
     if len(text) < _SHORTEST or sentence.listed or _CODE_OR_FIELD.search(text):
         return False
     return sentence.japanese or text.count(" ") > 1

@@ -1,18 +1,20 @@
 """Keyword weights and sentence scores for one text."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
 from mailfilter.config.summary import SummarySettings
 from mailfilter.message.message import Message
-from mailfilter.summary.analysis import Analysis
+from mailfilter.summary.analysis import Analysis, analyse
 from mailfilter.summary.sentences import Sentence
 from mailfilter.summary.weights import Corpus, hgs, passage_score, tfidf
-from mailfilter.text.words import split_words
+from mailfilter.text.words import normalize
 
 TITLE_FACTOR = 2.0
 LEAD_FACTOR = 2.0
 _TITLE_CHARS = 300
+_ASCII_WORD = re.compile(rb"[a-z0-9]+")
 
 Weights = dict[bytes, float]
 
@@ -27,9 +29,9 @@ def rank(
     sentences: list[Sentence], message: Message, words: list[bytes], corpus: Corpus, settings: SummarySettings
 ) -> list[Ranked]:
     """The sentences, in their order, with their scores. `words` are those of the whole text."""
-    analyses = list(map(Analysis, sentences))
+    analyses = list(map(analyse, sentences))
     counts = Counter(words)
-    title = set(split_words(" ".join([message.subject, *message.headings])[:_TITLE_CHARS]))
+    title = normalize(" ".join([message.subject, *message.headings])[:_TITLE_CHARS]).lower().encode()
     by_paragraph = settings.weighting == "hgs-single" or (
         settings.weighting == "hgs" and not corpus.documents
     )
@@ -45,7 +47,7 @@ def rank(
             weights = _against_document(terms, counts, len(words))
         else:
             weights = _against_corpus(terms, counts, len(words), corpus, settings)
-        for term in title.intersection(weights):
+        for term in _found_in(title, weights):
             weights[term] *= TITLE_FACTOR
         for analysis in passage:
             lead = _lead_factor(analysis.sentence, sentences[0]) if settings.lead else 1
@@ -53,6 +55,13 @@ def rank(
                 Ranked(analysis, weights, lead * passage_score([weights[t] for t in analysis.terms]))
             )
     return ranked
+
+
+def _found_in(title: bytes, terms: Weights) -> list[bytes]:
+    """Searching a Japanese title is much cheaper than splitting it into words."""
+    found = [term for term in terms if term in title]
+    words = _ASCII_WORD.findall(title) if found else []
+    return [term for term in found if term in words or not term.isascii()]
 
 
 def _lead_factor(sentence: Sentence, first: Sentence) -> float:
@@ -67,14 +76,14 @@ def _against_corpus(
     distinct = list(dict.fromkeys(terms))
     documents = corpus.documents
     frequencies = corpus.frequencies(distinct).tolist() if documents and distinct else [0] * len(distinct)
-    found = zip(distinct, [counts.get(term, 1) for term in distinct], frequencies, strict=True)
+    occurrences = [counts.get(term, 1) for term in distinct]
     if settings.weighting == "tfidf":
-        return {term: tfidf(count, documents, frequency) for term, count, frequency in found}
+        return dict(zip(distinct, tfidf(occurrences, documents, frequencies), strict=True))
     # The corpus keeps only document frequencies: its documents are taken to be as long as this one.
     length = max(length, 1)
     return {
         term: hgs((documents + 1) * length, min(frequency, documents) + count, length, count)
-        for term, count, frequency in found
+        for term, count, frequency in zip(distinct, occurrences, frequencies, strict=True)
     }
 
 

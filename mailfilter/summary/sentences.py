@@ -1,21 +1,23 @@
 """Lines to sentences: hard wraps are joined, and abbreviations, numbers and quotations stay whole."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mailfilter.text.display import printable
-from mailfilter.text.words import INVISIBLE
 
 KANA = re.compile("[ぁ-んァ-ヶ]")
 LONGEST = 1000  # characters; anything longer without a full stop is not prose
 
 _BULLET = re.compile(r"(?:[-*+o?]\s+|[•·・●○■□◆◇▼▽▶►★☆※①-⑳]\s*|\(?(?:\d{1,2}|[a-z])(?:[.)]\s+|[）．](?!\d)))")
 _DECORATION = re.compile(
-    r"[-=_*~#+━─＝＊][-=_*~#+━─＝＊]{2,}|\*\*|</?[a-z]{1,6}>|&nbsp;|\[(?:image|cid)[^]]{0,80}\]"
+    r"[-=_*~#+━─＝＊<&\[]"  # one class first, which the regex engine can skip to
+    r"(?:(?<![<&\[])[-=_*~#+━─＝＊]{2,}|(?<=\*)\*|(?<=<)/?[a-z]{1,6}>|(?<=&)nbsp;|(?<=\[)(?:image|cid)[^]]{0,80}\])"
 )
 _LETTER = re.compile(r"[^\W\d_]")
 _PARTICLE = re.compile("(?![おごこそ])[ぁ-ん]")
+_CLEAR_END = re.compile(r"[a-z]{4}\.|.*[!?]$")
 _STOPS = (".", "!", "?", "。", "！", "？", ":", "：")
 _OPEN_ENDINGS = (
     *",、，はがをにでとのもてしり",
@@ -33,9 +35,9 @@ _WRAPPED_COLUMNS = range(50, 100)
 
 _ENGLISH_END = re.compile(r"[.!?。！？](?:(?<=[。！？])|[.!?\"')”]{0,4} (?=[^a-z]|(?<=[a-z]{3}[.?!] )))")
 _ABBREVIATION = re.compile(
-    r"(?:^|[ (.])(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|Corp|Co|Ltd|Dept|No(?=\. \d)|vs|approx|[Ee]xt|e\.?g|i\.?e|cf"
+    r"(?:(?:[A-Z]\.)*[A-Z]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|Corp|Co|Ltd|Dept|No(?=\. \d)|vs|approx|[Ee]xt|e\.?g|i\.?e|cf"
     r"|[ap]\.m(?=\. (?:\W|\d|[A-Z]{2,3}\b|\w+day|\w+ [Tt]ime))|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec"
-    r"|Mon|Tues?|Wed|Thu|Thurs|Fri|Sen|Rep|Gov|Gen|Ave)\.(?= )"
+    r"|Mon|Tues?|Wed|Thu|Thurs|Fri|Sat|Sun|Rev|Sen|Rep|Gov|Gen|Ave)\.(?= )"
 )
 _JAPANESE_END = re.compile(
     r"「[^「」]{0,150}」|『[^『』]{0,150}』|[（(][^（(）)]{0,150}[）)]"
@@ -61,15 +63,24 @@ def split_sentences(lines: Iterable[str]) -> Iterator[Sentence]:
     for paragraph, text in _unwrapped(lines):
         if bullet := _BULLET.match(text):
             text = text[bullet.end() :]
-        if not text.isascii():
-            text = INVISIBLE.sub("", text)
-        text = printable(" ".join(_DECORATION.sub(" ", text).split()))
+        text = one_line(_DECORATION.sub(" ", text))
         japanese = is_japanese(text)
         listed = bullet is not None
         for sentence in _split_japanese(text) if japanese else _split_english(text):
             if _LETTER.search(sentence):
                 yield Sentence(sentence.strip(), paragraph, paragraph > previous, listed, japanese)
                 previous, listed = paragraph, False
+
+
+def one_line(text: str) -> str:
+    """Printable, with single spaces, and without the invisible characters that pad a preview line."""
+    if "  " not in text and text.isprintable():
+        return text
+    text = " ".join(text.replace("\u034f", "").split())
+    if not text.isprintable():
+        visible = "".join([character for character in text if unicodedata.category(character) != "Cf"])
+        text = printable(" ".join(visible.split()))
+    return text
 
 
 def is_japanese(text: str) -> bool:
@@ -100,7 +111,7 @@ def _continues(above: str, line: str, gap: bool) -> bool:
         return False
     if above.endswith(_OPEN_ENDINGS) or (line[0].islower() and above[-1].isalnum() and " " in above):
         return not gap or len(above) > 20
-    if gap or not _LETTER.search(line) or _DECORATION.match(above) or _DECORATION.match(line):
+    if gap or _CLEAR_END.match(above[-5:]) or not _LETTER.search(line) or _DECORATION.match(above) or _DECORATION.match(line):
         return False
     if _is_wide(above[-1]):
         if above.rfind("「") > above.rfind("」") or above.rfind("(") > above.rfind(")"):
@@ -118,13 +129,16 @@ def _is_wide(character: str) -> bool:
 def _split_english(text: str) -> Iterator[str]:
     start = 0
     for end in _ENGLISH_END.finditer(text):
-        stop = end.start()
-        word = max(text.rfind(" ", max(stop - 12, 0), stop), stop - 12, 0)
-        abbreviation = _ABBREVIATION.search(text[word : stop + 20])
-        if not (abbreviation and word + abbreviation.end() == stop + 1):
+        if not _ends_abbreviation(text, end.start()):
             yield text[start : end.end()]
             start = end.end()
     yield text[start:]
+
+
+def _ends_abbreviation(text: str, stop: int) -> bool:
+    word = max(text.rfind(" ", max(stop - 8, 0), stop), text.rfind("(", max(stop - 8, 0), stop)) + 1
+    abbreviation = _ABBREVIATION.match(text, word) if stop - word < 8 else None
+    return abbreviation is not None and abbreviation.end() == stop + 1
 
 
 def _split_japanese(text: str) -> Iterator[str]:

@@ -10,7 +10,10 @@ from mailfilter.summary.opening import candidates
 from mailfilter.summary.ranking import Ranked, rank
 from mailfilter.summary.weights import Corpus
 
-_WORDS_COUNTED = 400
+_WORDS_COUNTED = 200
+_JAPANESE_WORDS_COUNTED = 600  # most of them are particles and endings
+# How much text is read, as a multiple of the summary's length.
+_NEAR, _NEAR_IN_SPAM, _FAR = 1.3, 1, 6
 
 
 class Summary(NamedTuple):
@@ -40,10 +43,16 @@ def work_out(
     chars: int | None,
     spam: bool,
 ) -> tuple[list[Ranked], Composition]:
-    sentences = candidates(message, spam)
-    if not sentences:
-        return [], Composition("", [])
-    ranked = rank(sentences, message, words[:_WORDS_COUNTED], corpus, settings)
-    japanese = 2 * sum([sentence.japanese for sentence in sentences]) >= len(sentences)
-    limit = chars or (settings.japanese_chars if japanese else settings.chars)
-    return ranked, compose(ranked, limit, settings.lead)
+    # With Lead, text further down almost never wins; and spam is most of the mail, and the least read.
+    near = _FAR if not settings.lead else _NEAR_IN_SPAM if spam else _NEAR
+    for reach in near, _FAR:
+        sentences = candidates(message, spam, enough=int(reach * max(chars or 0, settings.chars)))
+        if not sentences:
+            return [], Composition("", {})
+        japanese = 2 * sum([sentence.japanese for sentence in sentences]) >= len(sentences)
+        counted = words[: _JAPANESE_WORDS_COUNTED if japanese else _WORDS_COUNTED]
+        ranked = rank(sentences, message, counted, corpus, settings)
+        composition = compose(ranked, chars or (settings.japanese_chars if japanese else settings.chars), settings.lead)
+        if composition.text:
+            break
+    return ranked, composition

@@ -17,12 +17,15 @@ class Corpus(Protocol):
         """In how many of the documents each word occurs."""
 
 
-def tfidf(count: int, documents: int, frequency: int) -> float:
+def tfidf(counts: Sequence[int], documents: int, frequencies: Sequence[int]) -> list[float]:
     """tf * log(N / df), with this document and one without the word added to the corpus.
 
     So no weight is zero or infinite, and before anything is learned words rank by their counts.
     """
-    return count * math.log((documents + 2) / (min(frequency, documents) + 1))
+    return [
+        count * math.log((documents + 2) / ((frequency if frequency < documents else documents) + 1))
+        for count, frequency in zip(counts, frequencies, strict=True)
+    ]
 
 
 def hgs(population: int, successes: int, draws: int, seen: int) -> float:

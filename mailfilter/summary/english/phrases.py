@@ -8,7 +8,6 @@ Patterns are over the class letters of `words`.
 import re
 from itertools import pairwise
 
-from mailfilter.summary.english.wording import as_headline
 from mailfilter.summary.english.words import Word
 from mailfilter.summary.tree import ROOT, Phrase
 
@@ -17,17 +16,17 @@ _BOUNDARY = re.compile(
     r"|(?P<aside>\(|(?<=[sxz])r(?=[^,;]))"
     r"|(?P<subordinate>,?b|,w|,?u(?=..))"
     r"|(?P<phrase>,?[pa](?=[^,;])|t(?=[dNmvkyr])|,?c(?=[dvxtpr]|[ke][dmy])|,(?=[gd]|e[pt])|;|[hw](?=[xvekr])"
-    r"|(?<=[kN])(?:e(?=[pta])|g(?=d)))"
+    r"|(?<=[kNe]k)f(?=[dk])|(?<=[kN])(?:e(?=[pta])|g(?=d)))"
 )
-_NOUN_PHRASE_END = re.compile(r"(?:[dpaoq#][kNeg#jc]*[kN]|dg|[veg]k*k|[N#]|[pt][my])\(*$")
+_NOUN_PHRASE_END = re.compile(r"(?:[dpafoq#][kNeg#jc]*[kN]|dg|[veg]k*k|[N#]|[pt][my])\(*$")
 _VERB = re.compile(r"[xzv]|[sy]r?[kne]|[kN][ek][dm]|[kN]e[^,;c]|^[kN][dmty]|^[eg]")
 _STRAY_VERB = re.compile(r"[^whbistzy]*?(?:x|(?<![c,])v|[kN]e[dN#])")
 _OPENING_PHRASE = re.compile(
-    r"(?:(?:[pabt]|jt)[^;niq]{0,24}?,|g[^,;niqx]{0,12},|[kN][kNc]{0,2},(?=[sz]|v[kv]|[yd]k?x)|[kNd][kN#cpt,o]{0,12};)"
-    r"(?=[szy]|v[kv]|x[sy]|[dqNk][kN#qopd(]{0,8}r?[xve])"
+    r"(?:(?:[pabt]|jt)[^;niq]{0,24}?,|g[^,;niqx]{0,12},|[kN][kNc]{0,2},(?=[sz]|v[kv]|[yd]k?x)|[kNd][kN#cpt,of]{0,12};)"
+    r"(?=[szy]|v[kv]|x[sy]|[dqNk][kN#qofpd(]{0,8}r?[xve])"
 )
 _MAIN_CLAUSE = re.compile(r",[^,]*[xzve]")
-_APPOSITION = re.compile(r"(?<=[Nk]),(?:[dwop][^,;ni]{1,12}|N{1,4}),(?=[xe])")
+_APPOSITION = re.compile(r"(?<=[Nk]),(?:[dwofp][^,;ni]{1,12}|N{1,4}),(?=[xe])")
 # Words that call for a later phrase: "put it in the folder", "from May to June", "ask Kim to call".
 _CALLED_FOR = {
     preposition: re.compile(rf" (?:{callers})", re.IGNORECASE)
@@ -36,6 +35,7 @@ _CALLED_FOR = {
         "with": "provid|replac|compar|combin",
         "from": "prevent|keep|stop|remov|separat",
         "through": "from",
+        "of": "part|kind|sort|type|number|amount|percent|end|member|lack|version|cop[yi]|list|set|series|process",
         "to": r"from (?-i:[\dA-Z]\S*,? ?){1,4}(?:[ap]m)?$|ask|allow|enabl|encourag|invit|tell|told|expect|requir|urg"
         r"|(?:want|like|need)\w* (?!to )|mov|chang|convert|add|bring|too|enough|for \w+$"
         r"|(?:way|time|opportunity|chance|effort|plans?|note|ability)$",
@@ -46,9 +46,9 @@ _CALLED_FOR = {
 }
 
 
-def parse(words: list[Word], question: bool) -> list[Phrase]:
+def parse(words: list[Word], short: list[str], question: bool) -> list[Phrase]:
+    """`short` is the text of each word in a headline."""
     letters = "".join([word.letter for word in words])
-    short = as_headline(words, letters)
     phrases: list[Phrase] = []
     root = last = ROOT  # the sentence's first clause, and the phrase that the next one follows
     clause_start = last_start = 0
@@ -111,7 +111,10 @@ def _bears_on_clause(kind: str, own: str) -> bool:
 
 
 def _is_whole(clause: str) -> bool:
+    innermost = clause[clause.rfind("h") + 1 :]  # "…know that Kim" still waits for "and I have moved"
     if clause[-1] not in "kN#gemyv(" or not _VERB.search(clause):
+        return False
+    if innermost != clause and innermost[0] in "Nd" and not _VERB.search(innermost):
         return False
     # "If it rains" waits for its main clause, and the reach of a later "if" is unknown.
     return "i" not in clause[1:] and (clause[0] not in "iba" or _MAIN_CLAUSE.search(clause) is not None)

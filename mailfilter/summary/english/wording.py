@@ -35,6 +35,7 @@ _IMPLIED = re.compile(
     r"^(?P<writer>sx?(?=r?[eg])|z(?=r?[eg])|s(?=xv))|(?P<article>d)(?=[kN#egj])"
     r"|(?<=[kN])(?P<passive>xe?)(?=e[pt])|(?<=[vek])(?P<that>h)(?=[szy])"
 )
+_SMALL_WORD = re.compile("[xztpf]")
 _IMPLIED_WORDS = {
     "writer": {" i", " we", " i'm", " we're", " i've", " we've", " am", " are", " have"},
     "article": {" the", " a", " an", " our"},
@@ -57,10 +58,11 @@ def without_preamble(sentence: str) -> str:
     return sentence
 
 
-def as_headline(words: list[Word], letters: str) -> list[str]:
+def as_headline(words: list[Word]) -> list[str]:
     """The text of each word; "" for those that a headline leaves to the reader."""
     texts = [word.text for word in words]
-    if " the" not in texts and not any(letter in letters for letter in "xztp"):
+    letters = "".join([word.letter for word in words])
+    if " the" not in texts and not _SMALL_WORD.search(letters):
         return texts  # perhaps not English, and "a" is another word in Spanish
     for match in _IMPLIED.finditer(letters):
         start, end = match.span()

@@ -1,6 +1,6 @@
 """English words in coarse classes, one letter each, so that grammar can be written as patterns.
 
-    d determiner        p preposition       o "of" or a particle      t "to"    a "as"
+    d determiner        p preposition       o particle    f "of"      t "to"    a "as"
     s subject pronoun   y "you", "it"       m other pronoun           z pronoun and auxiliary
     x auxiliary         v verb              e past form               g -ing form
     n negation, limit   q "all", "any"      i condition               b subordinator
@@ -20,7 +20,8 @@ _CLASSES = {
     "d": "the a an this these those my our your his her its their some each another several",
     "p": "in on at for with from by about regarding concerning during through via across within into per"
     " including throughout toward towards near after",
-    "o": "of up out off over down back away around under between among against upon onto like or both"
+    "f": "of",
+    "o": "up out off over down back away around under between among against upon onto like or both"
     " either more most less such very too plus above below along behind beyond",
     "a": "as",
     "t": "to",
@@ -46,7 +47,7 @@ _CLASSES = {
     "c": "and &",
     "u": "but however yet",
     "r": "also really actually basically currently recently simply kindly definitely certainly truly",
-    "j": "able sure free ready due responsible available interested aware happy glad sorry similar"
+    "j": "possible necessary important likely unlikely difficult easy hard willing able sure free ready due responsible available interested aware happy glad sorry similar"
     " different forward prior according subject order regard regards respect addition case behalf touch"
     " charge front contrary next last same going",
     ",": ",",
@@ -80,12 +81,20 @@ class Word(NamedTuple):
 
 
 def classify(sentence: str) -> list[Word]:
-    words = list(map(_word, _TOKEN.findall(sentence)))
+    words = list(map(_word, _tokens(sentence)))
     if " if " in sentence:
         for index, word in enumerate(words[1:], 1):
             if word.text == " if" and words[index - 1].text in _ASKING and "let" not in sentence.lower():
                 words[index] = word._replace(letter="w")
     return words
+
+
+def _tokens(sentence: str) -> list[str]:
+    """An aside or a short quotation is one token."""
+    spaced = sentence.replace(", ", " , ").replace(": ", " : ").replace("; ", " ; ")
+    if "(" not in spaced and '"' not in spaced and "“" not in spaced:
+        return spaced.split()
+    return _TOKEN.findall(sentence)
 
 
 @lru_cache(maxsize=20_000)
