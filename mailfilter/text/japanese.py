@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import shlex
 from functools import cache
 from typing import TYPE_CHECKING
@@ -12,7 +11,6 @@ if TYPE_CHECKING:
 
 KANA = "\u3041-\u3096\u309d\u309e\u30a1-\u30fa\u30fc-\u30fe"
 KANJI = "\u3005-\u3007\u3400-\u9fff"
-JAPANESE = re.compile(f"[{KANA}{KANJI}]")
 
 
 @cache

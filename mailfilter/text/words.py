@@ -5,7 +5,7 @@ import unicodedata
 
 from mailfilter.text import japanese
 
-_INVISIBLE = re.compile("[\u00ad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufeff]")
+INVISIBLE = re.compile("[\u00ad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufeff]")
 _FOREIGN_PUNCTUATION = re.compile(r"[^\x00-\x7f\w]")
 _WORD_BYTES = bytes(
     byte if byte > 127 else ord(chr(byte).lower() if chr(byte).isalnum() else " ") for byte in range(256)
@@ -19,7 +19,7 @@ _HANGUL_STEM = "([\uac00-\ud7a3]{1,2})"  # stems are mostly two syllables, and p
 def normalize(text: str) -> str:
     """One spelling for full- and half-width forms, without the characters that cannot be seen."""
     text = text.replace("\xa0", " ")
-    return text if text.isascii() else unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
+    return text if text.isascii() else unicodedata.normalize("NFKC", INVISIBLE.sub("", text))
 
 
 def spaced_words(normalized: str) -> bytes:
