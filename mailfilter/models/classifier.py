@@ -1,82 +1,105 @@
-"""A sparse log-linear classifier of messages: what folder routing and tag suggestions share."""
+"""What folder routing and tag suggestions share: named labels, their weights, and the cheap update."""
 
-import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from mailfilter.features.groups import GROUP_COUNT, Vector
 from mailfilter.models import loglinear
-from mailfilter.models.loglinear import Floats, Penalty
-from mailfilter.models.sparse_weights import SparseWeights
+from mailfilter.models.arrays import Arrays
+from mailfilter.models.inputs import Inputs
+from mailfilter.models.loglinear import Floats
+from mailfilter.models.sparse_weights import Indices, SparseWeights
+from mailfilter.models.training import Recipe, fit_weights, lift
 
-Arrays = Mapping[str, NDArray[Any]]
-
-
-def _amounts(vector: Vector) -> Floats:
-    amounts = 1 + np.log(vector.counts, dtype=np.float32)
-    groups = vector.groups
-    return amounts / np.sqrt(np.bincount(groups, amounts**2, GROUP_COUNT))[groups] / 2
+MAX_LABELS = 500  # in a fit; those unused for longest have aged out
+_LEAST_NEW_WEIGHT = 0.05
+RARE = 0.25
 
 
 @dataclass
 class Classifier:
-    exclusive: bool
-    lessons: dict[str, int]  # by label, in the order of the weights' columns
-    keys: NDArray[np.uint32]
+    recipe: Recipe
+    names: list[str]  # of the weights' columns
+    counts: NDArray[np.int32]  # lessons with each label
     weights: SparseWeights
 
     @classmethod
-    def empty(cls, *, exclusive: bool) -> Self:
-        return cls(exclusive, {}, np.zeros(0, np.uint32), SparseWeights.from_dense(np.zeros((0, 0))))
+    def empty(cls, recipe: Recipe) -> Self:
+        return cls(recipe, [], np.zeros(0, np.int32), SparseWeights.empty())
 
     @classmethod
-    def fit(cls, vectors: Sequence[Vector], labels: Sequence[Collection[str]], *, exclusive: bool) -> Self:
-        from scipy.sparse import csr_array
-
-        names = sorted({name for some in labels for name in some})
-        if not names:
-            return cls.empty(exclusive=exclusive)
-        targets = np.array([[name in some for name in names] for some in labels])
-        keys, columns = np.unique(np.concatenate([vector.keys for vector in vectors]), return_inverse=True)
-        starts = np.cumsum([0, *(len(vector.keys) for vector in vectors)])
-        amounts = np.concatenate([_amounts(vector) for vector in vectors])
-        examples = csr_array((amounts, columns, starts), (len(vectors), len(keys)))
-        support = examples.T @ targets.astype(np.float32) > 0
-        dense = loglinear.fit(examples, targets, Penalty(l2=0.03), exclusive=exclusive, support=support)
-        lessons = dict(zip(names, targets.sum(axis=0).tolist(), strict=True))
-        return cls(exclusive, lessons, keys, SparseWeights.from_dense(dense))
-
-    def scores(self, vector: Vector) -> Floats:
-        if not len(self.keys):
-            return np.zeros(len(self.lessons))
-        rows = self.keys.searchsorted(vector.keys)
-        known = self.keys.take(rows, mode="clip") == vector.keys
-        return self.weights.scores(rows[known], _amounts(vector)[known], len(self.lessons))
-
-    def learn(self, vector: Vector, labels: Collection[str], count: int = 1) -> None:
-        for label in labels:
-            self.lessons[label] = max(self.lessons.get(label, 0) + count, 0)
-        if not self.lessons:
-            return
-        new = np.setdiff1d(vector.keys, self.keys, assume_unique=True)
-        places = self.keys.searchsorted(new)
-        self.keys, self.weights = np.insert(self.keys, places, new), self.weights.with_empty_rows(places)
-        targets = np.array([name in labels for name in self.lessons])
-        step = loglinear.step if count > 0 else loglinear.step_back
-        move = step(self.scores(vector), targets, 50, exclusive=self.exclusive)
-        amounts = _amounts(vector)
-        change = np.outer(amounts / (amounts @ amounts), move)
-        self.weights = self.weights.plus(self.keys.searchsorted(vector.keys), change, 0.01)
-
-    def to_arrays(self) -> dict[str, NDArray[Any]]:
-        lessons = np.frombuffer(json.dumps(self.lessons).encode(), np.uint8)
-        return {"lessons": lessons, "keys": self.keys, **self.weights._asdict()}
+    def fit(
+        cls, recipe: Recipe, lessons: Sequence[Inputs], labels: Sequence[Collection[str]], penalty: str
+    ) -> Self:
+        newest_first = dict.fromkeys(name for some in reversed(labels) for name in sorted(some))
+        names = sorted(list(newest_first)[:MAX_LABELS])
+        model = cls(recipe, names, np.zeros(len(names), np.int32), SparseWeights.empty())
+        targets = np.array([model._targets(some) for some in labels], bool).reshape(len(labels), len(names))
+        model.counts = targets.sum(axis=0, dtype=np.int32)
+        usable = np.flatnonzero(targets.any(axis=1) | (not recipe.exclusive)).tolist()
+        if names and any(len(lessons[row].keys) for row in usable):
+            model.weights = fit_weights([lessons[row] for row in usable], targets[usable], recipe, penalty)
+        return model
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays, *, exclusive: bool) -> Self:
-        weights = SparseWeights(*(arrays[name] for name in SparseWeights._fields))
-        return cls(exclusive, json.loads(arrays["lessons"].tobytes()), arrays["keys"], weights)
+    def from_arrays(cls, recipe: Recipe, arrays: Arrays) -> Self:
+        weights = SparseWeights._make(arrays[name] for name in SparseWeights._fields)
+        return cls(recipe, msgspec.json.decode(arrays["names"].tobytes()), arrays["counts"], weights)
+
+    def to_arrays(self) -> Arrays:
+        names = np.frombuffer(msgspec.json.encode(self.names), np.uint8)
+        return {"names": names, "counts": self.counts, **self.weights._asdict()}
+
+    @property
+    def lessons(self) -> dict[str, int]:
+        return {name: count for name, count in zip(self.names, self.counts.tolist(), strict=True) if count}
+
+    def scores(self, inputs: Inputs) -> Floats:
+        return self.weights.scores(*self.weights.find(inputs), len(self.names))
+
+    def learn(self, inputs: Inputs, labels: Collection[str]) -> None:
+        self._admit(labels)
+        targets = self._targets(labels)
+        self.counts = self.counts + targets
+        self.weights = self.weights.with_seen(inputs.keys)
+        rows, amounts = self.weights.find(inputs)
+        lifts = self._first_lifts(rows, targets)
+        scores = self.scores(inputs) + (amounts[:, None] * lifts).sum(axis=0)
+        move = loglinear.step(scores, targets, self.recipe.reach, exclusive=self.recipe.exclusive)
+        change = lifts + self._change(rows, amounts, move)
+        self.weights = self.weights.plus(rows, change, _LEAST_NEW_WEIGHT).bounded()
+
+    def unlearn(self, inputs: Inputs, labels: Collection[str]) -> None:
+        """The counts are taken back exactly, and the weights nearly."""
+        targets = self._targets(labels)
+        self.counts = (self.counts - targets).clip(min=0)
+        rows, amounts = self.weights.find(inputs)
+        scores = self.scores(inputs)
+        move = loglinear.step_back(scores, targets, self.recipe.reach, exclusive=self.recipe.exclusive)
+        self.weights = self.weights.plus(rows, self._change(rows, amounts, move), np.inf).without_seen(rows)
+
+    def _admit(self, labels: Collection[str]) -> None:
+        """Gives each new label a column."""
+        new = sorted(set(labels).difference(self.names))
+        self.names = self.names + new
+        self.counts = np.pad(self.counts, (0, len(new)))
+
+    def _targets(self, labels: Collection[str]) -> NDArray[np.bool_]:
+        return np.array([name in labels for name in self.names], bool)
+
+    def _first_lifts(self, rows: Indices, targets: NDArray[np.bool_]) -> Floats:
+        """About what a fit would give the features that these labels have for the first time."""
+        lifts = np.zeros((len(rows), len(targets)), np.float32)
+        for column in np.flatnonzero(targets).tolist():
+            times_likelier = self.counts.sum() / self.counts[column] / self.weights.seen[rows]
+            lifts[:, column] = self.recipe.lift_share * lift(times_likelier) * self.weights.lack(rows, column)
+        return lifts
+
+    def _change(self, rows: Indices, amounts: Floats, move: Floats) -> Floats:
+        """Moves this message's scores by `move`, mostly through rare features: other mail has few of them."""
+        direction = amounts / self.weights.seen[rows] ** RARE
+        return np.outer(direction / (direction * amounts).sum(), move)

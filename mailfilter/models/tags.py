@@ -1,14 +1,31 @@
-"""One user's tag model: a yes or no for each of their IMAP keywords, so that several may be suggested."""
+"""One user's tag model: a yes or no for each of their IMAP keywords, so several may be suggested at once."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
-from numpy.typing import NDArray
+import numpy as np
 
 from mailfilter.config.folders import FolderSettings
 from mailfilter.features.groups import Vector
-from mailfilter.models.classifier import Arrays, Classifier
+from mailfilter.models import loglinear
+from mailfilter.models.arrays import Arrays
+from mailfilter.models.classifier import Classifier
+from mailfilter.models.inputs import Inputs, inputs_of
+from mailfilter.models.loglinear import Penalty
+from mailfilter.models.training import Recipe
+
+_RECIPE = Recipe(
+    exclusive=False,
+    linear_share=1.0,
+    lift_share=0.0,
+    penalties={"l2": Penalty(l2=0.03), "l1": Penalty(l1=0.05)},
+    iterations=60,
+    reach=30,
+)
+_INTERCEPT = np.uint32(0xFFFFFFFF)  # a key that no feature has
+_MOST_SUGGESTED = 10
+_LEAST_PROBABILITY = 0.5
 
 
 @dataclass
@@ -17,36 +34,56 @@ class TagModel:
 
     @classmethod
     def empty(cls) -> Self:
-        return cls(Classifier.empty(exclusive=False))
+        return cls(Classifier.empty(_RECIPE))
 
     @classmethod
     def fit(
         cls, vectors: Sequence[Vector], tags: Sequence[Collection[str]], settings: FolderSettings
     ) -> Self:
-        return cls(Classifier.fit(vectors, tags, exclusive=False))
+        if not any(tags):
+            return cls.empty()
+        return cls(Classifier.fit(_RECIPE, [_inputs(vector) for vector in vectors], tags, settings.penalty))
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> Self:
+        return cls(Classifier.from_arrays(_RECIPE, arrays))
+
+    def to_arrays(self) -> Arrays:
+        return self.classifier.to_arrays()
 
     @property
     def lessons(self) -> dict[str, int]:
-        return {name: count for name, count in self.classifier.lessons.items() if count}
+        return self.classifier.lessons
 
     def missing(self) -> str:
         return "" if self.lessons else "tagged mail"
 
     def learn(self, vector: Vector, tags: Collection[str]) -> None:
-        self.classifier.learn(vector, tags)
+        if tags or self.classifier.names:
+            self.classifier.learn(_inputs(vector), tags)
 
     def unlearn(self, vector: Vector, tags: Collection[str]) -> None:
-        self.classifier.learn(vector, tags, -1)
+        if self.classifier.names:
+            self.classifier.unlearn(_inputs(vector), tags)
+
+    def chances(self, vector: Vector) -> dict[str, float]:
+        """Each tag's probability."""
+        chances = loglinear.probabilities(self.classifier.scores(_inputs(vector)), exclusive=False)
+        names = self.classifier.names
+        return {
+            names[column]: chances.item(column) for column in self.classifier.counts.nonzero()[0].tolist()
+        }
 
     def suggest(self, vector: Vector) -> tuple[str, ...]:
-        if not self.classifier.lessons:
+        """The tags that are likelier than not, likeliest first."""
+        if not self.classifier.names:
             return ()
-        pairs = zip(self.classifier.lessons.items(), self.classifier.scores(vector), strict=True)
-        return tuple(name for (name, count), score in pairs if count and score > 0)
+        likely = [
+            (-chance, name) for name, chance in self.chances(vector).items() if chance > _LEAST_PROBABILITY
+        ]
+        return tuple(name for _, name in sorted(likely)[:_MOST_SUGGESTED])
 
-    def to_arrays(self) -> dict[str, NDArray[Any]]:
-        return self.classifier.to_arrays()
 
-    @classmethod
-    def from_arrays(cls, arrays: Arrays) -> Self:
-        return cls(Classifier.from_arrays(arrays, exclusive=False))
+def _inputs(vector: Vector) -> Inputs:
+    keys, amounts = inputs_of(vector)
+    return Inputs(np.append(keys, _INTERCEPT), np.append(amounts, np.float32(1)))
