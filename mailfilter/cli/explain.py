@@ -71,7 +71,7 @@ def _verdict(assessment: Assessment) -> Iterator[str]:
 def _evidence(judgement: Judgement, features: Features, count: int) -> Iterator[str]:
     score = judgement.score
     rest = score.contributions.copy()
-    rows = list(judgement.rules)
+    rows: list[tuple[str, float]] = list(judgement.rules)
     for index in np.argsort(-np.abs(rest), kind="stable")[:count].tolist():
         rows.append((features.name(index)[:_NAME_CHARS], rest[index]))
         rest[index] = 0

@@ -21,7 +21,7 @@ def _default_state() -> Path:
     return Path(os.environ.get("XDG_STATE_HOME") or "~/.local/state").expanduser() / "mailfilter"
 
 
-class Config(Section):
+class Config(Section, frozen=True):
     state: Path = field(default_factory=_default_state)
     database: str | None = None
     serve: ServeSettings = field(default_factory=ServeSettings)

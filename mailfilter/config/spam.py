@@ -18,7 +18,7 @@ _BRACKETED = (
 SUBJECT_TAG = re.compile(rf"(?:{_BRACKETED}|\*{{1,9}} ?{_VERDICT} ?\*{{1,9}})\s*", re.IGNORECASE)
 
 
-class Rule(Section):
+class Rule(Section, frozen=True):
     """Adds `score` to the log-odds when the header, or else the subject or text, holds `contains`."""
 
     name: Text
@@ -27,7 +27,7 @@ class Rule(Section):
     header: Text | None = None
 
 
-class SpamSettings(Section):
+class SpamSettings(Section, frozen=True):
     threshold: Probability = 0.99
     unsure_threshold: Probability = 0.2
     subject_tag: str | None = None

@@ -10,7 +10,7 @@ from mailfilter.errors import Failure
 SITE = ""  # the owner of the models that everyone shares
 
 
-class UserSettings(Section, dict=True):
+class UserSettings(Section, frozen=True, dict=True):
     accounts: dict[str, tuple[str, ...]] = {}  # noqa: RUF012 (msgspec copies an empty default)
     domains: tuple[str, ...] = ()
     detail_separators: str = "+"

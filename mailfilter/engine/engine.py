@@ -14,16 +14,19 @@ from mailfilter.errors import Failure
 from mailfilter.features.extract import Extractor
 from mailfilter.features.hashing import Features, token_keys
 from mailfilter.features.wording import WORD
-from mailfilter.folder_names import INBOX
+from mailfilter.folder_names import JUNK
 from mailfilter.message.message import Message
 from mailfilter.message.parse import parse
-from mailfilter.models.snapshots import Snapshots
+from mailfilter.models.folders import FolderModel
+from mailfilter.models.snapshots import Models, Snapshots
 from mailfilter.models.spam import SpamModel
+from mailfilter.models.tags import TagModel
 
 EVIDENCE_SHOWN = 5
 
 log = logging.getLogger(__name__)
 
+_NO_MODELS = Models(SpamModel.empty(), FolderModel.empty(), TagModel.empty(), JUNK, frozenset())
 _WARM_UP = (
     "From: a@mail.example.org\nContent-Type: text/html\n\n"
     "<p>来週の予算会議は、都合により木曜日の午前十時からに変更となりました。資料を事前にご確認ください。</p>"
@@ -76,20 +79,11 @@ class Engine:
         judgement = self.judge(message, features, owner)
         is_spam = judgement.verdict == "spam"
 
-        models = self._snapshots.get(owner)
-        folder, ranked, tags = INBOX, [], ()
         # The site's folders are somebody's own, and a site with users cannot know whose mail this is.
-        if owner != SITE or not self._config.users.configured:
-            folder, ranked = models.folders.route(features.vector, models.gone, self._config.folders)
-            tags = () if is_spam else models.tags.suggest(features.vector)
-
-        summary, keywords = "", ()
-        if describe and self._config.summary.enabled:
-            from mailfilter.summary.summarize import summarize  # its patterns take long to compile
-
-            words, corpus = features.tokens(WORD), self.corpus(owner)
-            summary, keywords = summarize(message, words, corpus, self._config.summary, spam=is_spam)
-
+        is_anyones = owner == SITE and self._config.users.configured
+        models = _NO_MODELS if is_anyones else self._snapshots.get(owner)
+        folder, ranked = models.folders.route(features.vector, models.gone, self._config.folders)
+        summary, keywords = self._summarize(message, features, owner, is_spam) if describe else ("", ())
         return Assessment(
             verdict=judgement.verdict,
             log_odds=judgement.log_odds,
@@ -98,7 +92,7 @@ class Engine:
             evidence=judgement.strongest(features, EVIDENCE_SHOWN) if describe else (),
             folder=models.junk if is_spam else folder,
             folders=tuple(map(Choice._make, ranked)),
-            tags=tags,
+            tags=() if is_spam else models.tags.suggest(features.vector),
             summary=summary,
             keywords=keywords,
             message=message,
@@ -109,6 +103,17 @@ class Engine:
 
     def corpus(self, owner: str) -> LearnedCorpus:
         return LearnedCorpus(self._spam_layers(owner))
+
+    def _summarize(
+        self, message: Message, features: Features, owner: str, is_spam: bool
+    ) -> tuple[str, tuple[str, ...]]:
+        if not self._config.summary.enabled:
+            return "", ()
+        from mailfilter.summary.summarize import summarize  # its patterns take long to compile
+
+        return summarize(
+            message, features.tokens(WORD), self.corpus(owner), self._config.summary, spam=is_spam
+        )
 
     def _spam_layers(self, owner: str) -> list[SpamModel]:
         site = self._snapshots.get(SITE).spam

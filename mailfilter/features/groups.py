@@ -45,4 +45,4 @@ class Vector(NamedTuple):
         wanted = np.zeros(GROUP_COUNT, bool)
         wanted[list(groups)] = True
         kept = wanted[self.groups]
-        return self._make(column[kept] for column in self)
+        return type(self)(self.keys[kept], self.counts[kept], self.stretches[kept])

@@ -52,4 +52,5 @@ def textbook_scores(words: Floats, word_counts: Floats, class_counts: Floats) ->
     class has had it, and `class_counts` how many words each class has had in all.
     """
     scores: Floats = words @ np.log((word_counts + 0.5) / (class_counts + 1))
-    return scores + np.log(class_counts / class_counts.sum())
+    scores += np.log(class_counts / class_counts.sum())
+    return scores

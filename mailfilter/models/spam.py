@@ -15,7 +15,7 @@ from mailfilter.models.bayes import Counts, Floats
 from mailfilter.models.table import SLOTS, Rows, Table, slots_of
 
 # Word pairs say most about a text. Markup mostly says "this is a newsletter", many times over.
-_UNUSUAL_WEIGHTS = {
+_UNUSUAL_WEIGHTS: dict[int, float] = {
     Group.PAIR: 2.0,
     Group.MARKUP: 0.3,
     Group.TRAIT: 0.5,

@@ -86,7 +86,12 @@ def _pool(vector: Vector, site: SpamModel, own: SpamModel | None = None) -> tupl
     # A user's few lessons must be heard over the site's many.
     own_rows = own.read(vector.keys)
     loudness = min(1 + (site.ham + site.spam) / (own.ham + own.spam), _MAX_OWN_WEIGHT)
-    pooled = Counts._make(a + loudness * b for a, b in zip(counts, own.counts(own_rows), strict=True))
+    pooled = Counts(
+        counts.ham + loudness * own_rows["ham"],
+        counts.spam + loudness * own_rows["spam"],
+        site.ham + loudness * own.ham,
+        site.spam + loudness * own.spam,
+    )
 
     # Weights are only as good as the smaller class that they were fitted on.
     own_basis, site_basis = min(own.ham, own.spam), min(site.ham, site.spam)

@@ -53,7 +53,7 @@ class Table:
             return np.zeros(len(slots), ROW)
         places = self._slots.searchsorted(slots)
         found = self._slots.take(places, mode="clip") == slots
-        return (self._cells.take(places, mode="clip") * found).view(ROW)
+        return np.where(found, self._cells.take(places, mode="clip"), 0).view(ROW)
 
     def write(self, slots: Slots, rows: Rows) -> None:
         """Of rows for the same slot, the last is kept."""
