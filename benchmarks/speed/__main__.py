@@ -10,6 +10,7 @@ Example:
 """
 
 import argparse
+import compileall
 import os
 import platform
 import sys
@@ -17,6 +18,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import mailfilter
 from benchmarks.speed import commands, doors, mail, table
 from benchmarks.speed.site import Site
 from benchmarks.speed.table import NotDone, Row
@@ -84,6 +86,7 @@ def print_rows(site: Site, groups: list[str]) -> bool:
 def main() -> int:
     args = parse_arguments()
     sources = mail.find(args.mail)
+    compileall.compile_dir(mailfilter.__path__[0], quiet=2)  # as installing does, so that no row pays for it
     count = args.messages
     plans = [(count, 10, count, args.only)]
     if args.large:

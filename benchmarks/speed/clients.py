@@ -67,7 +67,7 @@ def counting_sink() -> Iterator[tuple[int, Callable[[], int]]]:
             scored.value += is_scored(mail.data)
 
     with Sink(("127.0.0.1", 0)) as sink:
-        sink.keep = count
+        sink.keep = count  # type: ignore[method-assign]
         sink.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # its connections inherit this
         process = forking.Process(target=sink.serve_forever)
         process.start()

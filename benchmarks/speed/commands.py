@@ -1,7 +1,6 @@
 """The rows of `score`, `learn` and `evaluate`."""
 
 import json
-import re
 import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -63,8 +62,13 @@ def learn_imap(site: Site) -> Iterator[Row]:
 
 
 def evaluate(site: Site) -> Iterator[Row]:
-    row, output = time_batch("`evaluate` a Maildir", site.lessons, site.untaught(), "evaluate", site.maildir)
-    expect(re.search(rf"\b{site.lessons}\b", output.replace(",", "")), f"not {site.lessons}: {output[:200]}")
+    command = site.untaught()
+    row, output = time_batch(
+        "`evaluate` a Maildir", site.lessons, command, "evaluate", "--json", site.maildir
+    )
+    report = json.loads(output)
+    expect(report["messages"] == site.lessons, f"{report['messages']} of {site.lessons} messages were read")
+    expect(report["spam"] and report["folders"], "spam and folders were not both measured")
     yield row
 
 

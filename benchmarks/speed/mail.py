@@ -18,7 +18,7 @@ from mailfilter.mailboxes.sources import File, read_message
 from mailfilter.message.message import Message
 from mailfilter.message.parse import parse
 from mailfilter.message.stamp import stamp
-from mailfilter.text.japanese import JAPANESE
+from mailfilter.text.scripts import main_script
 from tests.support.mail import EXAMPLES, letter
 
 HUGE_BYTES = 25_000_000
@@ -114,7 +114,7 @@ def _is_readable(source: Source) -> bool:
 @cache
 def _examples(folder: str, in_japanese: bool = False) -> list[Message]:
     messages = [parse(source.read()) for source in find_messages([str(EXAMPLES / "mailbox" / folder)])]
-    return [message for message in messages if bool(JAPANESE.search(message.text)) == in_japanese]
+    return [message for message in messages if (main_script(message.text) == "Japanese") == in_japanese]
 
 
 def _letter(

@@ -35,13 +35,13 @@ class Site:
 
     def next_maildir(self, count: int) -> Path:
         """Ham is filed by its sender, so that there is something to learn about the folders."""
-        maildir = Maildir(self.new_folder())
+        maildir = Maildir(root := self.new_folder())
         names = [INBOX, *(f"Folder{number}" for number in range(1, self.folders - 1))]
         for raw, spam in itertools.islice(self._mail, count):
-            sender = re.search(rb"(?im)^from:.*|\Z", raw)
-            folder = JUNK if spam else names[zlib.crc32(sender[0]) % len(names)]
+            sender = re.search(rb"(?im)^from:.*", raw)
+            folder = JUNK if spam else names[zlib.crc32(sender[0] if sender else b"") % len(names)]
             maildir.add(folder, raw, flags="S")
-        return maildir.root
+        return root
 
     def untaught(self) -> Command:
         return Command(self.new_folder())
@@ -68,11 +68,13 @@ def time_batch(name: str, count: int, command: Command, *words: Path | str) -> t
     """One long command, and its output."""
 
     def finish() -> tuple[bytes, bytes, float]:
-        return *process.communicate(), time.perf_counter()
+        output, errors = process.communicate()
+        return output, errors, time.perf_counter()
 
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     began, peak = time.perf_counter(), 0.0
-    process = subprocess.Popen([*PROGRAM, *words], env=command.environment, **pipes)
+    process = subprocess.Popen(
+        [*PROGRAM, *words], env=command.environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    )
     with ThreadPoolExecutor(1) as background:
         finished = background.submit(finish)
         while not wait([finished], _SECONDS_BETWEEN_WEIGHINGS).done:
