@@ -14,19 +14,19 @@ from mailfilter.errors import Failure
 from mailfilter.features.extract import Extractor
 from mailfilter.features.hashing import Features, token_keys
 from mailfilter.features.wording import WORD
-from mailfilter.folder_names import JUNK
 from mailfilter.message.message import Message
 from mailfilter.message.parse import parse
 from mailfilter.models.folders import FolderModel
 from mailfilter.models.snapshots import Models, Snapshots
 from mailfilter.models.spam import SpamModel
 from mailfilter.models.tags import TagModel
+from mailfilter.store.owners import Layout
 
 EVIDENCE_SHOWN = 5
 
 log = logging.getLogger(__name__)
 
-_NO_MODELS = Models(SpamModel.empty(), FolderModel.empty(), TagModel.empty(), JUNK, frozenset())
+_NO_MODELS = Models(SpamModel.empty(), FolderModel.empty(), TagModel.empty(), Layout())
 _WARM_UP = (
     "From: a@mail.example.org\nContent-Type: text/html\n\n"
     "<p>来週の予算会議は、都合により木曜日の午前十時からに変更となりました。資料を事前にご確認ください。</p>"
