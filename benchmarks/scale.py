@@ -24,13 +24,10 @@ from pathlib import Path
 
 from mailfilter.config.schema import Config
 from mailfilter.engine.engine import Engine
-from mailfilter.learning.teacher import Teacher
-from mailfilter.message.extract import pack
-from mailfilter.message.parse import parse
-from mailfilter.store.ledger import Lesson
+from mailfilter.models.snapshots import SnapshotFiles
 
 FOLDERS = 100
-LESSONS_PER_USER = 200
+LESSONS_PER_USER = 2000
 
 
 def copies(corpus):
@@ -114,28 +111,25 @@ def large_mailbox(config, scratch, mail, count):
     report("sizes", backup_mb=size_mb(scratch / "backup"), **snapshots)
 
 
-def many_users(config, mail, count):
-    """One process scores mail for each user in turn, as a worker does."""
-    users = [f"user{number}" for number in range(count)]
-    began = time.perf_counter()
-    for user in users:
-        lessons = []
-        for number, (folder, raw) in enumerate(itertools.islice(mail, LESSONS_PER_USER)):
-            message = parse(raw)
-            lessons.append(
-                Lesson(message.fingerprint, pack(message), folder == "Junk", f"Folder{number % 10}")
-            )
-        with Teacher(config) as teacher:
-            teacher.teach(user, lessons)
-            teacher.publish()
-    taught, peak = time.perf_counter(), 0
-    engine = Engine(config)
-    for user, (_, raw) in zip(users * 2, mail, strict=False):
-        engine.assess(raw, user)
-        peak = max(peak, memory_mb(os.getpid()))
-    snapshots = size_mb(*config.state.glob("models/*/*"))
+def many_users(config, scratch, mail, count):
+    """One user is taught, and the others get copies of the files. Then one worker scores for each in turn."""
+    users = [f"user{number}@example.org" for number in range(count)]
+    settings, maildir = scratch / "users.yaml", scratch / "user"
+    settings.write_text("users: {domains: [example.org]}")
+    fill(maildir, itertools.islice(mail, LESSONS_PER_USER))
+    measure("one user's first learn", config, "learn", "--config", settings, "--user", users[0], maildir)
+    taught = SnapshotFiles(config.state, users[0]).folder
+    for user in users[1:]:
+        shutil.copytree(taught, SnapshotFiles(config.state, user).folder)
+
+    engine, peak, began = Engine(config), 0, time.process_time()
+    for number, (user, (_, raw)) in enumerate(zip(users, mail, strict=False)):
+        assert engine.assess(raw, user).folders
+        if number % 20 == 0:
+            peak = max(peak, memory_mb(os.getpid()))
+    cost = round(1000 * (time.process_time() - began) / count, 1)
     report(
-        f"{count} users", learn_seconds=round(taught - began), memory_mb=round(peak), snapshots_mb=snapshots
+        f"{count} users", cpu_ms_a_message=cost, memory_mb=round(peak), mb_a_user=size_mb(*taught.iterdir())
     )
 
 
@@ -154,7 +148,7 @@ def main():
         if args.messages:
             large_mailbox(config, Path(folder), mail, args.messages)
         if args.users:
-            many_users(config, mail, args.users)
+            many_users(config, Path(folder), mail, args.users)
 
 
 if __name__ == "__main__":

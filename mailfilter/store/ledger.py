@@ -7,14 +7,16 @@ it was first learned with, so what is taken back is exactly what was added.
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
 from mailfilter.config.users import SITE
-from mailfilter.features.groups import Vector
 from mailfilter.store.connection import Database
 from mailfilter.store.journal import FOLDERS, SPAM, TAGS, Journal, Label, LessonKey, decode
+
+if TYPE_CHECKING:  # a client of the control socket needs Changes, and should not wait for NumPy
+    from mailfilter.features.groups import Vector
 
 ModelKey = tuple[str, str]  # owner and kind
 
@@ -29,7 +31,7 @@ class Lesson(msgspec.Struct, frozen=True):
     tags: tuple[str, ...] | None = None  # () teaches that it has no tags; None teaches nothing
     dated: float | None = None
     origin: str = ""
-    vector: Vector | None = None  # the extract's features, if they are at hand; never stored
+    vector: "Vector | None" = None  # the extract's features, if they are at hand; never stored
 
     def labels(self) -> dict[str, object]:
         if self.spam:
