@@ -114,8 +114,8 @@ def main() -> None:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:
         check = checks.get(sys.argv[1]) or Dialogues(Path(folder)).check
-        # The relay's log would drown libFuzzer's, and the analysis's alarm is the one that it would use.
-        options = ["-close_fd_mask=2", "-timeout=0", "-max_len=300", "-max_total_time=60", *sys.argv[2:]]
+        # The relay's log would drown libFuzzer's.
+        options = ["-close_fd_mask=2", "-max_len=100", "-len_control=0", "-max_total_time=60", *sys.argv[2:]]
         sys.stderr = os.fdopen(os.dup(2), "w")
         atheris.Setup([sys.argv[0], *options], lambda data: check(expand(data)))
         atheris.Fuzz()

@@ -16,7 +16,7 @@ Seconds = Annotated[float, Meta(gt=0, le=86400)]
 Name = Annotated[str, Meta(pattern=r"^[\w-][\w.-]*\Z")]
 
 
-class ServeSettings(Section):
+class ServeSettings(Section, frozen=True):
     listen: str | bool = "127.0.0.1:10025"  # or off, which YAML reads as false
     next_hop: str | None = None
     web: str | None = None
