@@ -58,6 +58,7 @@ class _English(Analysis):
         super().__init__(sentence)
         self._text = without_preamble(sentence.text).rstrip(_PUNCTUATION)
         self._words = classify(self._text)
+        self.question = self.question and not self._text.startswith("Please ")
         self._headline: list[str] = []
         self.terms = [term for word in self._words for term in word.terms]
         self.is_sentence = sentence.has_stop or len(self._words) >= _WORDS_OF_A_SENTENCE

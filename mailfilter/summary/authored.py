@@ -41,7 +41,8 @@ _SIGNATURE_MARKS = ("--", "-----BEGIN PGP SIGNATURE-----")
 _LIST_RULE = "_" * 20
 # Most lines are plain prose, and this one test spares them all the others.
 _MAY_BE_MARKER = re.compile(
-    r"[-_=*差送転敬]|From|To|Von|Begin f|On |Am |Le |E[lm] |(?i:best|kind|warm|many|with|th[ax]|reg|che|sin|yours|rgds|sent)"
+    r"[-_=*差送転敬]|From|To|Von|Begin f|On |Am |Le |E[lm] "
+    r"|(?i:best|kind|warm|many|with|th[ax]|reg|che|sin|yours|rgds|sent)"
 )
 _LONGEST_MARKER = 200
 
@@ -105,7 +106,11 @@ class Section:
         )
 
     def _opens_signature(self, line: str, end: int, written: bool) -> bool:
-        if line in _SIGNATURE_MARKS or (line.startswith(_LIST_RULE) and "mailing list" in self._text[end : end + 100]):
+        if line == "--" and self._text.startswith("--\n") and not written:  # a rule, not a signature
+            return False
+        if line in _SIGNATURE_MARKS or (
+            line.startswith(_LIST_RULE) and "mailing list" in self._text[end : end + 100]
+        ):
             return True
         return written and boilerplate.is_sign_off(line)
 

@@ -12,7 +12,8 @@ _NAME = r"[A-Z][A-Za-z.']{0,20}"
 _ADDRESSEE = re.compile(
     rf"(?!(?:Yes|No|Not|Note|Warning|Error|Urgent|Important|Reminder|Today|Tomorrow|\w+day|\w{{5,}}ly)\b)"
     rf"{_NAME}(?:(?: ?[/&] ?|,? and |, | ){_NAME}){{0,2}}"
-    r"(?: ?(?:[,:;]|[-–—]+)(?:$|\s\s+)|(?:,| ?[-–—]+) (?=(?i:i|we|please|can|could|here|this|the|attached)\b))"
+    r"(?: ?(?:[,:;]|[-–—]+)(?:$|\s\s+)|(?:,| ?[-–—]+) "
+    r"(?=(?i:i|we|please|can|could|here|this|the|attached)\b))"
 )
 _JAPANESE_ADDRESSEE = re.compile(
     r"[^。、]{0,60}(?:(?<![仕模同多])様|さま|さん|殿|各位|御中|先生)へ?[、,:：]?$"
@@ -59,8 +60,10 @@ _FOOTER = re.compile(
     r"\bto (?:\w+ or )?unsubscribe|unsubscribe (?:here|from this|at any|link)|^\W*unsubscribe"
     r"|you(?: are|'re) (?:currently )?subscribed"
     r"|(?:view|read|open|see)\b.{0,40}\b(?:[io]n (?:a |your |the )?(?:web ?)?browser|as a web ?page)"
-    r"|\bview (?:it |this \w+ )?online|preferences.{0,20}click here"
-    r"|(?:trouble|problems?|difficulty|cannot|can't|unable to) (?:view|read|see)\w* (?:this|the) (?:e-?mail|message)"
+    r"|\bview (?:it |this \w+ )?online"
+    r"|preferences.{0,20}click here"
+    r"|(?:trouble|problems?|difficulty|cannot|can't|unable to) (?:view|read|see)\w*"
+    r" (?:this|the) (?:e-?mail|message)"
     r"|(?:message|e-?mail) (?:is |does )?not display"
     r"|^\S+ mailing list(?:$| \S+@)|mailing list submissions|/listinfo/|person managing the list"
     r"|intended (?:recipient|solely|only for)|confidential.{0,40}privileged|privileged.{0,40}confidential"

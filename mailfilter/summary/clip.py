@@ -9,15 +9,16 @@ import re
 from mailfilter.summary.japanese.phrases import GUARD as JAPANESE_NEGATION
 
 _ENGLISH_GUARD = re.compile(
-    r"(?:\b\w+ )?\b(?:not|never|cannot)\b|\b\w+n['’]t\b|\b(?:no|if|unless|until|except|without|provided that)\b",
+    r"(?:\b\w+ )?\b(?:not|never|cannot)\b|\b\w+n['’]t\b"
+    r"|\b(?:no|if|unless|until|except|without|provided that)\b",
     re.IGNORECASE,
 )
-_JAPANESE_GUARD = re.compile(rf"{JAPANESE_NEGATION.pattern}|場合|[けれ]ば|たら|なら、")
+_JAPANESE_GUARD = re.compile(rf"{JAPANESE_NEGATION.pattern}|場合|[けれ]ば|たら|なら、|までに|以内に")
 
 _ENGLISH_BREAKS = (
     re.compile(
-        r"[,;:](?= [^\d])|(?<!\d) (?=to |and )| (?=(?:in|on|at|for|with|from|by|about|that|which|who|but|or|as"
-        r"|because|so|when|while|where|regarding|including|-)\b)|[，。；、]"
+        r"[,;:](?= [^\d])|(?<!\d) (?=to |and )| (?=(?:in|on|at|for|with|from|by|about|that"
+        r"|which|who|but|or|as|because|so|when|while|where|regarding|including|-)\b)|[，。；、]"
     ),
     re.compile(r"(?<![\d,]) (?=[a-z])"),
     re.compile(r" |(?<=[\u0e00-\u0e7f\u4e00-\u9fff])(?=[\u0e00-\u0e7f\u4e00-\u9fff])"),
@@ -26,10 +27,11 @@ _DANGLING = re.compile(r"(?: (?:an?|the|of|to|in|on|at|for|with|from|by|and|or|a
 _JAPANESE_BREAK = re.compile(r"(?<=[、はがをにでとも])(?=[^ぁ-ん、])")
 
 
-def clip(text: str, limit: int, japanese: bool) -> str:
+def clip(text: str, limit: int, japanese: bool, in_two: bool) -> str:
+    """`in_two` allows a second piece, for a negation or condition beyond the first."""
     if len(text) <= limit:
         return text
-    return _end_of(text, limit) if japanese else _start_of(text, limit)
+    return _end_of(text, limit) if japanese else _start_of(text, limit, in_two)
 
 
 def _end_of(text: str, limit: int) -> str:
@@ -38,11 +40,13 @@ def _end_of(text: str, limit: int) -> str:
     return "…" + text[gap.end() :] if gap and not _JAPANESE_GUARD.search(text, 0, gap.end()) else ""
 
 
-def _start_of(text: str, limit: int) -> str:
+def _start_of(text: str, limit: int, in_two: bool) -> str:
     head = _head(text, limit - 1)
     guard = _ENGLISH_GUARD.search(text, len(head))
     if not head or not guard:
         return head and head + "…"
+    if not in_two:
+        return ""
     rest = text[guard.start() :]
     tail = rest if len(rest) <= limit // 2 else _head(rest, limit // 2 - 1) + "…"
     head = _head(text, limit - len(tail) - 2)

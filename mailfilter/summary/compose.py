@@ -21,7 +21,8 @@ class Composition(NamedTuple):
     rooms: dict[int, int]  # the length that each sentence used had to fit, by its index; the best first
 
 
-def compose(ranked: list[Ranked], limit: int, lead: bool) -> Composition:
+def compose(ranked: list[Ranked], limit: int, lead: bool, last_try: bool) -> Composition:
+    """The text is "" if every way to make one would mislead, or read badly and this is not the last try."""
     texts = [entry.analysis.sentence.text for entry in ranked]
     if sum(map(len, texts)) <= limit and len(whole := _joined(ranked, dict(enumerate(texts)))) <= limit:
         return Composition(whole, dict.fromkeys(range(len(ranked)), limit))
@@ -29,9 +30,11 @@ def compose(ranked: list[Ranked], limit: int, lead: bool) -> Composition:
     order = _best_first(ranked, lead)
     for place, index in enumerate(order):
         analysis = ranked[index].analysis
+        if place and not last_try and (analysis.leans_back or not analysis.is_sentence):
+            continue
         if main := compress(ranked[index], limit, bold=True):
             return _filled(ranked, index, main, order[place + 1 :], limit)
-        if text := clip(capitalized(analysis.wordings()[0]), limit, analysis.sentence.japanese):
+        if text := clip(capitalized(analysis.wordings()[0]), limit, analysis.sentence.japanese, last_try):
             return Composition(text, {index: len(texts[index]) + 2})
     return Composition("", {})
 

@@ -27,7 +27,11 @@ def explain_summary(
 
     weights = {term: weight for entry in ranked for term, weight in entry.weights.items()}
     heaviest = sorted(weights, key=weights.__getitem__, reverse=True)[:_WEIGHTS_SHOWN]
-    lines = [composition.text, "", f"Keyword weights ({settings.weighting}, {corpus.documents} messages learned)"]
+    lines = [
+        composition.text,
+        "",
+        f"Keyword weights ({settings.weighting}, {corpus.documents} messages learned)",
+    ]
     lines += [f"  {weights[term]:7.2f}  {term.decode()}" for term in heaviest]
     lines += ["", "Sentence scores"]
     lines += [f"  {entry.score:7.2f}  {entry.analysis.sentence.text}" for entry in ranked]

@@ -4,6 +4,8 @@ import re
 
 from mailfilter.text.words import normalize
 
+LINK = "[link]"
+
 _URL = r"(?:https?://|ftp://|www\.)([\w.-]*)[!#-;=?-~]*"
 _ASIDE = re.compile(rf" ?[<(\[] ?(?:{_URL}|mailto:[!-;=?-~]+) ?[>)\]]|^{_URL}|(?<=:) ?{_URL}$", re.I | re.A)
 _INLINE = re.compile(rf"{_URL}(?<![.,;:!?)])", re.I | re.A)
@@ -18,11 +20,15 @@ _LEFTOVER_HOST = re.compile(r"(?<=\w)\.(?=[^\W\d]{2})|://")
 def shorten_links(text: str) -> str:
     if "://" not in text and "www." not in text and "mailto:" not in text:
         return text
-    return _INLINE.sub(lambda url: url[1].removeprefix("www."), _ASIDE.sub("", text)).strip()
+    return hosts_only(_ASIDE.sub("", text)).strip()
+
+
+def hosts_only(text: str) -> str:
+    return _INLINE.sub(lambda url: url[1].removeprefix("www."), text)
 
 
 def remove_links(text: str) -> str:
     text = normalize(text)
     if "." not in text[:-1] and ":" not in text:
         return text
-    return _LEFTOVER_HOST.sub(" ", _LINKABLE.sub("[link]", _ASIDE.sub("", text))).strip()
+    return _LEFTOVER_HOST.sub(" ", _LINKABLE.sub(LINK, _ASIDE.sub("", text))).strip()

@@ -35,7 +35,8 @@ _WRAPPED_COLUMNS = range(50, 100)
 
 _ENGLISH_END = re.compile(r"[.!?。！？](?:(?<=[。！？])|[.!?\"')”]{0,4} (?=[^a-z]|(?<=[a-z]{3}[.?!] )))")
 _ABBREVIATION = re.compile(
-    r"(?:(?:[A-Z]\.)*[A-Z]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|Corp|Co|Ltd|Dept|No(?=\. \d)|vs|approx|[Ee]xt|e\.?g|i\.?e|cf"
+    r"(?:(?:[A-Z]\.)*[A-Z]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|Corp|Co"
+    r"|Ltd|Dept|No(?=\. \d)|vs|approx|[Ee]xt|e\.?g|i\.?e|cf"
     r"|[ap]\.m(?=\. (?:\W|\d|[A-Z]{2,3}\b|\w+day|\w+ [Tt]ime))|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec"
     r"|Mon|Tues?|Wed|Thu|Thurs|Fri|Sat|Sun|Rev|Sen|Rep|Gov|Gen|Ave)\.(?= )"
 )
@@ -111,7 +112,13 @@ def _continues(above: str, line: str, gap: bool) -> bool:
         return False
     if above.endswith(_OPEN_ENDINGS) or (line[0].islower() and above[-1].isalnum() and " " in above):
         return not gap or len(above) > 20
-    if gap or _CLEAR_END.match(above[-5:]) or not _LETTER.search(line) or _DECORATION.match(above) or _DECORATION.match(line):
+    if (
+        gap
+        or _CLEAR_END.match(above[-5:])
+        or not _LETTER.search(line)
+        or _DECORATION.match(above)
+        or _DECORATION.match(line)
+    ):
         return False
     if _is_wide(above[-1]):
         if above.rfind("「") > above.rfind("」") or above.rfind("(") > above.rfind(")"):

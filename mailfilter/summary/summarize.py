@@ -6,14 +6,16 @@ from mailfilter.config.summary import SummarySettings
 from mailfilter.message.message import Message
 from mailfilter.summary.compose import Composition, compose
 from mailfilter.summary.keywords import keywords
+from mailfilter.summary.links import remove_links
 from mailfilter.summary.opening import candidates
 from mailfilter.summary.ranking import Ranked, rank
+from mailfilter.summary.sentences import one_line
 from mailfilter.summary.weights import Corpus
 
 _WORDS_COUNTED = 200
 _JAPANESE_WORDS_COUNTED = 600  # most of them are particles and endings
 # How much text is read, as a multiple of the summary's length.
-_NEAR, _NEAR_IN_SPAM, _FAR = 1.3, 1, 6
+_NEAR, _NEAR_IN_SPAM, _FAR = 1.3, 0.7, 6
 
 
 class Summary(NamedTuple):
@@ -45,14 +47,16 @@ def work_out(
 ) -> tuple[list[Ranked], Composition]:
     # With Lead, text further down almost never wins; and spam is most of the mail, and the least read.
     near = _FAR if not settings.lead else _NEAR_IN_SPAM if spam else _NEAR
-    for reach in near, _FAR:
+    for reach, last_try in (near, False), (_FAR, True):
         sentences = candidates(message, spam, enough=int(reach * max(chars or 0, settings.chars)))
         if not sentences:
             return [], Composition("", {})
         japanese = 2 * sum([sentence.japanese for sentence in sentences]) >= len(sentences)
+        limit = chars or (settings.japanese_chars if japanese else settings.chars)
         counted = words[: _JAPANESE_WORDS_COUNTED if japanese else _WORDS_COUNTED]
         ranked = rank(sentences, message, counted, corpus, settings)
-        composition = compose(ranked, chars or (settings.japanese_chars if japanese else settings.chars), settings.lead)
+        composition = compose(ranked, limit, settings.lead, last_try)
         if composition.text:
-            break
-    return ranked, composition
+            return ranked, composition
+    subject = one_line(remove_links(message.subject) if spam else message.subject)
+    return ranked, Composition(subject if len(subject) <= limit else "", {})

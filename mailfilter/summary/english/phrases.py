@@ -2,7 +2,7 @@
 
 Without a parser, what a phrase modifies is a guess. So a phrase depends on the one before it, and
 only asides, opening phrases and whole clauses can be left out from the middle.
-Patterns are over the class letters of `words`.
+Patterns are over the class letters of `vocabulary`.
 """
 
 import re
@@ -16,14 +16,14 @@ _BOUNDARY = re.compile(
     r"|(?P<aside>\(|(?<=[sxz])r(?=[^,;]))"
     r"|(?P<subordinate>,?b|,w|,?u(?=..))"
     r"|(?P<phrase>,?[pa](?=[^,;])|t(?=[dNmvkyr])|,?c(?=[dvxtpr]|[ke][dmy])|,(?=[gd]|e[pt])|;|[hw](?=[xvekr])"
-    r"|(?<=[kNe]k)f(?=[dk])|(?<=[kN])(?:e(?=[pta])|g(?=d)))"
+    r"|(?<=[kN])(?:e(?=[pta])|g(?=d)))"
 )
 _NOUN_PHRASE_END = re.compile(r"(?:[dpafoq#][kNeg#jc]*[kN]|dg|[veg]k*k|[N#]|[pt][my])\(*$")
 _VERB = re.compile(r"[xzv]|[sy]r?[kne]|[kN][ek][dm]|[kN]e[^,;c]|^[kN][dmty]|^[eg]")
 _STRAY_VERB = re.compile(r"[^whbistzy]*?(?:x|(?<![c,])v|[kN]e[dN#])")
 _OPENING_PHRASE = re.compile(
     r"(?:(?:[pabt]|jt)[^;niq]{0,24}?,|g[^,;niqx]{0,12},|[kN][kNc]{0,2},(?=[sz]|v[kv]|[yd]k?x)|[kNd][kN#cpt,of]{0,12};)"
-    r"(?=[szy]|v[kv]|x[sy]|[dqNk][kN#qofpd(]{0,8}r?[xve])"
+    r"(?=[szy]|v[kv]|x[sy]|[dqNk][^,;]{0,24}?[xve])"
 )
 _MAIN_CLAUSE = re.compile(r",[^,]*[xzve]")
 _APPOSITION = re.compile(r"(?<=[Nk]),(?:[dwofp][^,;ni]{1,12}|N{1,4}),(?=[xe])")
@@ -35,8 +35,8 @@ _CALLED_FOR = {
         "with": "provid|replac|compar|combin",
         "from": "prevent|keep|stop|remov|separat",
         "through": "from",
-        "of": "part|kind|sort|type|number|amount|percent|end|member|lack|version|cop[yi]|list|set|series|process",
-        "to": r"from (?-i:[\dA-Z]\S*,? ?){1,4}(?:[ap]m)?$|ask|allow|enabl|encourag|invit|tell|told|expect|requir|urg"
+        "to": r"from (?-i:[\dA-Z]\S*,? ?){1,4}(?:[ap]m)?$"
+        r"|ask|allow|enabl|encourag|invit|tell|told|expect|requir|urg"
         r"|(?:want|like|need)\w* (?!to )|mov|chang|convert|add|bring|too|enough|for \w+$"
         r"|(?:way|time|opportunity|chance|effort|plans?|note|ability)$",
         "and": "between|both",
@@ -62,7 +62,7 @@ def parse(words: list[Word], short: list[str], question: bool) -> list[Phrase]:
             continue
         if root == ROOT:
             root, clause_start = len(phrases) - 1, start
-        elif _bears_on_clause(kind, own):
+        elif _bears_on_clause(kind, own) or ("u" in own[:2] and " not only" in phrases[last].text):
             _require(phrases, last, root)
         elif kind != "rest" and _is_whole(letters[clause_start:start]):
             phrase.optional = kind != "phrase" or not (

@@ -6,11 +6,13 @@ from mailfilter.summary.english.words import Word
 
 _PREAMBLE = re.compile(
     r"(?:(?:also|and|so|well|anyway|ok|okay|again|fyi|btw|by the way|in addition|additionally|finally"
-    r"|first|basically|actually|as you (?:may |all |are |are all |may be )?(?:know|aware)|as (?:we )?discussed|as a reminder)(?:,|:| ?-+) "
+    r"|first|basically|actually|as you (?:may |all |are |are all |may be )?(?:know|aware)"
+    r"|as (?:we )?discussed|as a reminder)(?:,|:| ?-+) "
     r"|(?:also|and|so) (?=(?:i|we|the|please)\b)|fyi "
     r"|(?:(?:i|we)(?: am| are|'m|'re| would|'d)? )?(?:just )?"
     r"(?:(?:want|wanted|wish|like|writing|pleased|happy|excited|delighted|proud|regret) to"
-    r"|this (?:\S+ )?is to) (?:let you (?:all )?know|(?:inform|notify|remind|advise|tell) you|announce|confirm)"
+    r"|this (?:\S+ )?is to) "
+    r"(?:let you (?:all )?know|(?:inform|notify|remind|advise|tell) you|announce|confirm)"
     r"(?: that,? | (?=(?:i|we)\b))"
     r"|you (?:have received|are receiving) this \S+ because |(?:per|further to) (?:our|your|my) \w+, "
     r"|(?:please )?(?:note|be (?:advised|aware|informed)) that |just to let you know(?: that|,) "
@@ -30,24 +32,24 @@ _OPENINGS = {
 _OPENING = re.compile("|".join(f"({pattern})" for pattern in _OPENINGS), re.IGNORECASE)
 _REPLACEMENTS = list(_OPENINGS.values())
 
-# Over class letters: the writer ("I have sent"), an article, the auxiliaries of a passive, "that".
+# Over class letters: the writer ("I am sending", "we have sent"), articles, passive auxiliaries, "that".
 _IMPLIED = re.compile(
-    r"^(?P<writer>sx?(?=r?[eg])|z(?=r?[eg])|s(?=xv))|(?P<article>d)(?=[kN#egj])"
-    r"|(?<=[kN])(?P<passive>xe?)(?=e[pt])|(?<=[vek])(?P<that>h)(?=[szy])"
+    r"^(?P<doing>sx|z)(?=r?g)|^(?P<done>sx?|z)(?=r?e)|(?P<article>d)(?=[kN#egj])"
+    r"|(?<=k)(?P<passive>xe?)(?=ep)|(?<=[ve])(?P<that>h)(?=[szy])"
 )
-_SMALL_WORD = re.compile("[xztpf]")
 _IMPLIED_WORDS = {
-    "writer": {" i", " we", " i'm", " we're", " i've", " we've", " am", " are", " have"},
+    "doing": {" i", " we", " i'm", " we're", " am", " are"},
+    "done": {" i", " we", " i've", " we've", " have"},
     "article": {" the", " a", " an", " our"},
     "passive": {" is", " are", " was", " were", " has", " have", " been"},
     "that": {" that"},
 }
 # "A few" and "few" are opposites, and "twice a day" or "a third" needs its article.
-_NEED_THE_WORD_BEFORE = frozenset(
-    f" {word}"
-    for word in "few little lot bit while couple number day week month year hour minute second third half"
-    " quarter dozen hundred thousand million billion one other same way rest good great got gotten".split()
+_NEEDS_THE_WORD_BEFORE = re.compile(
+    r" (?:few|little|lot|bit|while|couple|number|day|week|month|year|hour|minute|second|third|half|quarter"
+    r"|dozen|hundred|thousand|[mb]illion|one|other|same|way|rest|good|great|got|gotten)$"
 )
+_SMALL_WORD = re.compile("[xztpf]")
 
 
 def without_preamble(sentence: str) -> str:
@@ -67,11 +69,7 @@ def as_headline(words: list[Word]) -> list[str]:
     for match in _IMPLIED.finditer(letters):
         start, end = match.span()
         found = map(str.lower, texts[start:end]) if start == 0 else texts[start:end]
-        if (
-            _IMPLIED_WORDS[match.lastgroup or ""].issuperset(found)
-            and texts[end] not in _NEED_THE_WORD_BEFORE
-        ):
-            # "Bob was asked to go" must not become "Bob asked to go".
-            if match.lastgroup != "passive" or (letters[start - 1] == "k" and letters[end + 1] == "p"):
-                texts[start:end] = [""] * (end - start)
+        implied = _IMPLIED_WORDS[match.lastgroup or ""].issuperset(found)
+        if implied and not _NEEDS_THE_WORD_BEFORE.match(texts[end]):
+            texts[start:end] = [""] * (end - start)
     return texts

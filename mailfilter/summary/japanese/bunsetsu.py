@@ -39,7 +39,8 @@ _CONDITION = re.compile(
 _REASON = re.compile(r"(?:ため|為|ところ|結果|ことから|ことで|一方|ほか|ものの|[中後時他])に?$")
 _TIME = re.compile(
     r"(?:[\d０-９]+(?:年|月|日|時|分|秒)|[同本昨今先来翌前][日年月週]|午[前後]|[早今]?朝|[深今昨]?夜|夕方?|未明|昼"
-    r"|[上中下]旬|ごろ|頃|半|過ぎ|すぎ|平成|昭和|令和|現在|最近|先日|日本時間|現地時間|このたび|この度|今回| )+に?$"
+    r"|[上中下]旬|ごろ|頃|半|過ぎ|すぎ|平成|昭和|令和|現在"
+    r"|最近|先日|日本時間|現地時間|このたび|この度|今回| )+に?$"
 )
 _COORDINATE = re.compile(r"(?:や|および|及び|または|ならびに)$")
 
@@ -88,7 +89,7 @@ def _role(chunk: Bunsetsu, last: Morpheme) -> Role:
         return Role.CONDITION
     if chunk.noun and _TIME.match(text):
         return Role.TIME
-    if last.letter == "R" or last.text == "の" or last.form in ("連体形", "終止形") and last.text != "ず":
+    if last.letter == "R" or last.text == "の" or (last.form in ("連体形", "終止形") and last.text != "ず"):
         return Role.ADNOMINAL
     if _COORDINATE.search(ending):
         return Role.COORDINATE
@@ -106,5 +107,5 @@ def _role(chunk: Bunsetsu, last: Morpheme) -> Role:
         chunk.predicate = False  # MeCab often takes the particle for the copula
         return Role.SETTING
     if chunk.predicate:
-        return Role.CLAUSE if chunk.comma and last.text != "と" or last.letter in "Vve" else Role.ARGUMENT
+        return Role.CLAUSE if (chunk.comma and last.text != "と") or last.letter in "Vve" else Role.ARGUMENT
     return Role.COORDINATE if chunk.comma and text == chunk.noun and last.letter != "t" else Role.ARGUMENT

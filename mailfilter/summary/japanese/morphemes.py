@@ -7,6 +7,7 @@ j particle   e the て of a verb                       D adverb          C conju
 d 日         f a noun that ends a compound: ごろ, ため
 """
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -42,7 +43,7 @@ _LETTERS = {  # the first prefix that matches counts
     "補助記号-括弧閉": "]",
 }
 _NOUN_ENDS = {"日": "d", "ごろ": "f", "頃": "f", "ため": "f", "および": "j", "及び": "j", "または": "j"}
-_EMPTY_NOUNS = frozenset("こと もの ため ところ とき はず わけ つもり 場合 以下 下記 上記 お客 客".split())
+_EMPTY_NOUNS = re.compile("こと|もの|ため|ところ|とき|はず|わけ|つもり|場合|以下|下記|上記|お?客")
 
 
 class Morpheme(NamedTuple):
@@ -67,5 +68,5 @@ def _morpheme(line: str) -> Morpheme:
     elif text == ",":  # also between the digits of a number
         letter = "y"
     word = normalize(text).strip().lower()
-    is_keyword = letter in "nNsk" and word.isalnum() and word not in _EMPTY_NOUNS
+    is_keyword = letter in "nNsk" and word.isalnum() and not _EMPTY_NOUNS.fullmatch(word)
     return Morpheme(text, letter, (word.encode(),) if is_keyword else (), form[:3])

@@ -19,7 +19,7 @@ _NEEDS_CONTENT = re.compile(
     r"|お客様|お客さま|皆様|[つ人%％割倍間形])$"
 )
 _HEDGE = re.compile(
-    r"ほぼ|ほとんど|一部|一時|おそらく|恐らく|たぶん|多分|まだ|もし|万が?一|あまり|必ずしも|およそ|ことで|間で|以下の|下記の"
+    r"[無不非誤]|違法|故意|ほぼ|ほとんど|一部|一時|おそらく|恐らく|たぶん|多分|まだ|もし|万が?一|あまり|必ずしも|およそ|ことで|間で|以下の|下記の"
 )
 _LIMIT = re.compile("まで|以[内上下降前後]")
 _IN_PLACE_OF_A_VERB = re.compile("(?:目的|理由|前|機|対象|中心|めど|メド|もと|基|皮切り|きっかけ|最後)に$")
@@ -34,6 +34,8 @@ _OBLIQUE = re.compile(
 def parse(chunks: list[Bunsetsu], bold: bool = False) -> list[Phrase]:
     """A bold parse may cut any modifier that narrows no negation or condition, sure of it or not."""
     heads = _attach(chunks)
+    if bold:
+        _raise_subject(chunks, heads)
     phrases = [Phrase(_spelling(chunk), chunk.terms, head) for chunk, head in zip(chunks, heads, strict=True)]
     phrases[-1].text = chunks[-1].text
     tree = _Tree(chunks, heads)
@@ -121,6 +123,17 @@ def _attach(chunks: list[Bunsetsu]) -> list[int]:
         elif _is_subject(chunk):
             heads[topic] = clause
     return heads
+
+
+def _raise_subject(chunks: list[Bunsetsu], heads: list[int]) -> None:
+    """Gives a last clause that has no subject the nearest clause's, so that this clause can be cut."""
+    root = len(chunks) - 1
+    subjects = [index for index in range(root) if _is_subject(chunks[index])]
+    if all(heads[index] != root for index in subjects):
+        for index in reversed(subjects):
+            if chunks[heads[index]].role is Role.CLAUSE:
+                heads[index] = root
+                return
 
 
 def _accepts(head: Bunsetsu, chunk: Bunsetsu, adjacent: bool) -> bool:

@@ -1,0 +1,140 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support.mail import letter
+from tests.support.summaries import Texts, summarized, summary_of
+
+
+@pytest.mark.parametrize(
+    ("text", "chars", "expected"),
+    [
+        (
+            "I just wanted to let you know that the budget review has moved to Thursday"
+            " because the hall is taken.",
+            45,
+            "The budget review has moved to Thursday",
+        ),
+        (
+            "Attached please find the signed contract (two copies) for the northern depot,"
+            " which opens in spring.",
+            50,
+            "Attached: signed contract for northern depot",
+        ),
+        (
+            "After a long and rather tiring search, we have hired a new accountant for the northern depot.",
+            35,
+            "We have hired a new accountant",
+        ),
+        (
+            "Could you please send the quarterly figures to the auditors in Leeds for their annual review?",
+            50,
+            "Please send the quarterly figures to the auditors",
+        ),
+        (
+            "さて、先日ご相談した来期の予算会議は、会場の都合により、木曜日の午後に延期いたしました。",
+            25,
+            "予算会議は会場の都合により、木曜日の午後に延期",
+        ),
+        (
+            "新聞によると、3月2日午前9時(日本時間)、港の近くにある化学工場で大きな火災が発生したことがわかった。",
+            18,
+            "化学工場で大きな火災が発生",
+        ),
+        (
+            "本社の受付システムが更新されましたので、お手すきの際にあらためてご確認くださいますようお願いいたします。",
+            20,
+            "本社の受付システムが更新されました",
+        ),
+    ],
+)
+def test_a_long_sentence_is_compressed_into_a_shorter_one(text, chars, expected):
+    assert summary_of(text, chars) == expected
+
+
+def summaries_at_every_length(text):
+    found = {summary_of(text, chars) for chars in range(1, len(text) + 1)} - {""}
+    assert len(found) > 1
+    return found
+
+
+@pytest.mark.parametrize(
+    ("text", "claim", "needs"),
+    [
+        ("We will ship the order on Monday from the depot unless you cancel it.", "ship", "unless"),
+        ("We will refund the deposit to your account if the goods come back by Friday.", "refund", "if"),
+        ("If the tests pass, we will release the update to the customers on Friday.", "release", "If"),
+        ("The proposal from the northern depot for a new loading bay was not approved.", "proposal", "not"),
+        ("I would love to join the dinner on Friday at the club, but I can't come.", "join", "can't"),
+        ("Please do not restart the mail server during the nightly backup.", "restart", ("backup", "…")),
+        ("Please delete all the files in the scratch folder.", "delete", ("scratch", "…")),
+        ("The meeting on Tuesday in the large hall has been cancelled.", "eeting", ("cancelled", "…")),
+        (
+            "金曜日までに入金が確認できない場合は、ご注文を自動的に取り消します。",
+            "取り消",
+            "確認できない場合",
+        ),
+        ("さて、来週の予算会議には、古い会議室の端末は使用できません。", "端末", "できません"),
+        ("なお、申請書は、本社の総務部へ金曜日までに提出してください。", "提出", "金曜日までに"),
+        ("警察は2日、港の倉庫で無許可で燃料を販売した会社員を逮捕した。", "販売", "無許可"),
+    ],
+)
+def test_no_length_loses_what_the_claim_depends_on(text, claim, needs):
+    for summary in summaries_at_every_length(text):
+        assert claim not in summary or any(
+            word in summary for word in ((needs,) if isinstance(needs, str) else needs)
+        )
+
+
+@pytest.mark.parametrize(
+    ("text", "wholes"),
+    [
+        (
+            "We paid $1,250,000.50 to Northern Example Holdings on March 3, 2026 for the river depot.",
+            {"$": "$1,250,000.50", "Northern": "Northern Example Holdings", "March": "March 3, 2026"},
+        ),
+        (
+            "当社は2026年3月3日、北日本電機工業に1,250万円の代金を銀行振込で支払いました。",
+            {"年": "2026年3月3日", "電機": "北日本電機工業", "万円": "1,250万円"},
+        ),
+    ],
+)
+def test_no_length_cuts_a_number_a_date_or_a_name(text, wholes):
+    for summary in summaries_at_every_length(text):
+        assert all(whole in summary for sign, whole in wholes.items() if sign in summary), summary
+
+
+def test_the_default_length_follows_the_language_and_the_settings():
+    english = letter("The depot opens in spring. " * 20)
+    japanese = letter("新しい倉庫は春に開業します。" * 20)
+    assert 45 < len(summarized(english).text) <= 100
+    assert 20 < len(summarized(japanese).text) <= 45
+    assert 0 < len(summarized(japanese, japanese_chars=20).text) <= 20
+
+
+def test_keywords_are_the_rare_words_as_they_were_spelled():
+    corpus = Texts("the review has moved", "a review was moved", "review")
+    assert summarized(letter("The Kestrel review has moved."), corpus=corpus, keywords=2).keywords == (
+        "Kestrel",
+        "moved",
+    )
+    assert summarized(letter("予算会議を延期します。")).keywords == ("予算会議", "延期")
+
+
+ENGLISH = 'the a if not that and but , . ? : - ( ) " we you is sent to of in Bob 12 please'
+JAPANESE = "、 。 「 」 （ ） は が を に で と ない 場合 した 発表 こと 会議 3月 なった ため によると"
+ODD = "http://example.org/a \n \n\n > -- \x00 \x1b \u202e İ ﷺ From: To: Subject:"
+PIECES = f"{ENGLISH} {JAPANESE} {ODD}".split(" ")
+
+
+@given(
+    st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=60),
+    st.sampled_from(["", " "]),
+    st.integers(1, 120),
+    st.booleans(),
+    st.sampled_from(["tfidf", "hgs", "hgs-single"]),
+)
+def test_any_text_gives_one_printable_line_within_the_limit(pieces, gap, chars, spam, weighting):
+    summary = summarized(letter(gap.join(pieces)), chars, spam, Texts("会議 Bob"), weighting=weighting)
+    assert len(summary.text) <= chars
+    assert (summary.text + "".join(summary.keywords)).isprintable()
