@@ -17,7 +17,6 @@ from mailfilter.models.training import Recipe, fit_weights, lift
 
 MAX_LABELS = 500  # in a fit; those unused for longest have aged out
 _LEAST_NEW_WEIGHT = 0.05
-RARE = 0.25
 
 
 @dataclass
@@ -59,7 +58,7 @@ class Classifier:
         return {name: count for name, count in zip(self.names, self.counts.tolist(), strict=True) if count}
 
     def scores(self, inputs: Inputs) -> Floats:
-        return self.weights.scores(*self.weights.find(inputs), len(self.names))
+        return self.weights.scores(*self.weights.find(inputs), len(self.names)) + self.recipe.offset
 
     def learn(self, inputs: Inputs, labels: Collection[str]) -> None:
         self._admit(labels)
@@ -67,10 +66,10 @@ class Classifier:
         self.counts = self.counts + targets
         self.weights = self.weights.with_seen(inputs.keys)
         rows, amounts = self.weights.find(inputs)
-        lifts = self._first_lifts(rows, targets)
-        scores = self.scores(inputs) + (amounts[:, None] * lifts).sum(axis=0)
-        move = loglinear.step(scores, targets, self.recipe.reach, exclusive=self.recipe.exclusive)
-        change = lifts + self._change(rows, amounts, move)
+        move = loglinear.step(
+            self.scores(inputs), targets, self.recipe.reach, exclusive=self.recipe.exclusive
+        )
+        change = self._first_lifts(rows, targets) + self._change(rows, amounts, move)
         self.weights = self.weights.plus(rows, change, _LEAST_NEW_WEIGHT).bounded()
 
     def unlearn(self, inputs: Inputs, labels: Collection[str]) -> None:
@@ -101,5 +100,5 @@ class Classifier:
 
     def _change(self, rows: Indices, amounts: Floats, move: Floats) -> Floats:
         """Moves this message's scores by `move`, mostly through rare features: other mail has few of them."""
-        direction = amounts / self.weights.seen[rows] ** RARE
+        direction = amounts / np.sqrt(self.weights.seen[rows], dtype=np.float32)
         return np.outer(direction / (direction * amounts).sum(), move)

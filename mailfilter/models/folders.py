@@ -27,6 +27,7 @@ RANKED = 5
 
 _RECIPE = Recipe(
     exclusive=True,
+    offset=0.0,
     linear_share=0.55,
     lift_share=0.7,
     penalties={"l2": Penalty(l2=0.005), "l1": Penalty(l1=0.01)},
@@ -34,6 +35,7 @@ _RECIPE = Recipe(
     reach=30,
 )
 _FADING = 1 - 1 / 60  # of a folder's recent use, with each lesson
+_LEAST_USE = 0.3
 _TREND_SHARE = 0.5
 _FILING_DELAY = 50  # people file mail in batches, so a trial must not lean on the message just before it
 
@@ -43,6 +45,9 @@ class FolderModel:
     classifier: Classifier
     recent_use: Floats  # of each folder
     record: TrackRecord = field(default_factory=TrackRecord)
+
+    def __post_init__(self) -> None:
+        self._update_trend()
 
     @classmethod
     def empty(cls) -> Self:
@@ -88,6 +93,7 @@ class FolderModel:
     def unlearn(self, vector: Vector, folder: str) -> None:
         if folder in self.lessons:
             self.classifier.unlearn(inputs_of(vector), [folder])
+            self._update_trend()
 
     def route(self, vector: Vector, gone: Collection[str], settings: FolderSettings) -> tuple[str, Ranking]:
         """The folder to deliver to, and the likeliest folders. One that is `gone` gets nothing."""
@@ -106,20 +112,18 @@ class FolderModel:
             use[folder] += _FADING**age
         return cls(classifier, np.array([use[name] for name in classifier.names]))
 
-    def _trend(self) -> Floats:
+    def _update_trend(self) -> None:
         """Scores that favour the folders in use now over those that were large once."""
         counts = self.classifier.counts
         usual_use = counts * (self.recent_use.sum() / max(counts.sum(), 1))
-        return _TREND_SHARE * np.log((self.recent_use + EPS) / (usual_use + EPS)) - BAL * np.log(
-            counts.clip(1)
-        )
+        self._trend = _TREND_SHARE * np.log((self.recent_use + _LEAST_USE) / (usual_use + _LEAST_USE))
 
     def _has_a_choice(self) -> bool:
         return bool(np.count_nonzero(self.classifier.counts) > 1)
 
     def _rank(self, inputs: Inputs, gone: Collection[str] = ()) -> Ranking:
         """A gone folder keeps its probability, so that its mail does not pass to the runner-up."""
-        chances = loglinear.probabilities(self.classifier.scores(inputs) + self._trend(), exclusive=True)
+        chances = loglinear.probabilities(self.classifier.scores(inputs) + self._trend, exclusive=True)
         ranking = []
         for column in (-chances).argsort(kind="stable").tolist():
             name = self.classifier.names[column]
@@ -138,7 +142,7 @@ class FolderModel:
                 self._step(inputs, folder)
 
     def _try(self, inputs: Inputs, folder: str) -> None:
-        """Saying INBOX routes nothing, and a new folder could not have been named: neither is a trial."""
+        """Saying INBOX routes nothing, so it is no trial. Nor is the first lesson of a new folder."""
         if self._has_a_choice() and folder in self.classifier.names:
             guess, confidence = self._rank(inputs)[0]
             if guess != INBOX:
@@ -149,7 +153,4 @@ class FolderModel:
         names = self.classifier.names
         self.recent_use = np.pad(self.recent_use * _FADING, (0, len(names) - len(self.recent_use)))
         self.recent_use[names.index(folder)] += 1
-
-
-EPS = 0.3
-BAL = 0.0
+        self._update_trend()

@@ -46,13 +46,13 @@ def fit(
     exclusive: bool,
     importance: Floats | None = None,
     support: NDArray[np.bool_] | None = None,
-    start: Floats | None = None,
+    offset: float = 0.0,
     iterations: int = 100,
 ) -> NDArray[np.float32]:
     """The weights (features x labels) for `examples` (rows x features) and `targets` (rows x labels).
 
     `importance` multiplies each row's loss. Weights outside `support` stay zero and cost the
-    optimizer nothing. `start` is a guess at the result.
+    optimizer nothing. `offset` is added to every score.
     """
     weights = np.zeros((examples.shape[1], targets.shape[1]), np.float32)
     flat = weights.reshape(-1)
@@ -62,12 +62,12 @@ def fit(
 
     def objective(values: Floats) -> tuple[float, Floats]:
         flat[free] = values
-        losses, errors = _losses_and_errors(rows @ weights, targets, exclusive)
+        losses, errors = _losses_and_errors(rows @ weights + offset, targets, exclusive)
         gradient = (rows.T @ (errors * row_weights[:, None])).reshape(-1)[free]
         loss = (losses * row_weights).sum(dtype=np.float64) + penalty.l2 * np.square(values).sum() / 2
         return float(loss), gradient + penalty.l2 * values
 
-    first = (flat if start is None else start.reshape(-1))[free].astype(np.float64)
+    first = flat[free].astype(np.float64)
     if first.size and penalty.l1:
         flat[free] = _minimize_with_l1(objective, first, penalty.l1, iterations)
     elif first.size:

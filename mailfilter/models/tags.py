@@ -4,26 +4,24 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
-
 from mailfilter.config.folders import FolderSettings
 from mailfilter.features.groups import Vector
 from mailfilter.models import loglinear
 from mailfilter.models.arrays import Arrays
 from mailfilter.models.classifier import Classifier
-from mailfilter.models.inputs import Inputs, inputs_of
+from mailfilter.models.inputs import inputs_of
 from mailfilter.models.loglinear import Penalty
 from mailfilter.models.training import Recipe
 
 _RECIPE = Recipe(
     exclusive=False,
+    offset=-5.0,
     linear_share=1.0,
     lift_share=0.0,
     penalties={"l2": Penalty(l2=0.03), "l1": Penalty(l1=0.05)},
     iterations=60,
     reach=30,
 )
-_INTERCEPT = np.uint32(0xFFFFFFFF)  # a key that no feature has
 _MOST_SUGGESTED = 10
 _LEAST_PROBABILITY = 0.5
 
@@ -42,7 +40,7 @@ class TagModel:
     ) -> Self:
         if not any(tags):
             return cls.empty()
-        return cls(Classifier.fit(_RECIPE, [_inputs(vector) for vector in vectors], tags, settings.penalty))
+        return cls(Classifier.fit(_RECIPE, [inputs_of(vector) for vector in vectors], tags, settings.penalty))
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
@@ -60,15 +58,15 @@ class TagModel:
 
     def learn(self, vector: Vector, tags: Collection[str]) -> None:
         if tags or self.classifier.names:
-            self.classifier.learn(_inputs(vector), tags)
+            self.classifier.learn(inputs_of(vector), tags)
 
     def unlearn(self, vector: Vector, tags: Collection[str]) -> None:
         if self.classifier.names:
-            self.classifier.unlearn(_inputs(vector), tags)
+            self.classifier.unlearn(inputs_of(vector), tags)
 
     def chances(self, vector: Vector) -> dict[str, float]:
         """Each tag's probability."""
-        chances = loglinear.probabilities(self.classifier.scores(_inputs(vector)), exclusive=False)
+        chances = loglinear.probabilities(self.classifier.scores(inputs_of(vector)), exclusive=False)
         names = self.classifier.names
         return {
             names[column]: chances.item(column) for column in self.classifier.counts.nonzero()[0].tolist()
@@ -82,8 +80,3 @@ class TagModel:
             (-chance, name) for name, chance in self.chances(vector).items() if chance > _LEAST_PROBABILITY
         ]
         return tuple(name for _, name in sorted(likely)[:_MOST_SUGGESTED])
-
-
-def _inputs(vector: Vector) -> Inputs:
-    keys, amounts = inputs_of(vector)
-    return Inputs(np.append(keys, _INTERCEPT), np.append(amounts, np.float32(1)))

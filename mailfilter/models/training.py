@@ -26,6 +26,7 @@ _PSEUDO_LESSONS = 5
 
 class Recipe(NamedTuple):
     exclusive: bool
+    offset: float  # every label's score for a message without one known feature
     linear_share: float
     lift_share: float
     penalties: dict[str, Penalty]  # by the name that the config uses
@@ -60,6 +61,7 @@ def fit_weights(
         recipe.penalties[penalty],
         exclusive=recipe.exclusive,
         support=support,
+        offset=recipe.offset,
         iterations=recipe.iterations,
     )
     weights = recipe.linear_share * scales[:, None] * linear + recipe.lift_share * lifts * support
