@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.25
 SWEEP_SECONDS = 5  # how often the files are looked over too
+STEPS_PER_TURN = 200  # so that one user's first scan does not hold up another's correction
 
 
 class Stop(Protocol):
@@ -52,7 +53,7 @@ def follow(config: Config, stop: Stop) -> None:
     """Keeps every owner's snapshots current, and their checkpoints fresh, until told to stop."""
     with closing(Follower(config)) as follower:
         follower.poll()
-        while not stop.wait(POLL_SECONDS):
+        while not stop.wait(0 if follower.behind else POLL_SECONDS):
             follower.poll()
 
 
@@ -63,12 +64,14 @@ class Follower:
         self._config = config
         self._refitter = Refitter(config)
         self._database: Database | None = None
-        self._marks: dict[str, Mark] = {}
+        self._marks: dict[str, Mark | None] = {}  # what is published; None while only a part is
         self._versions: dict[str, tuple[Version, ...]] = {}
         self._next_sweep = 0.0
         self._failing = False
+        self.behind = False
 
     def poll(self) -> None:
+        self.behind = False
         try:
             self._poll()
         except Failure as failure:
@@ -97,7 +100,7 @@ class Follower:
         current = marks(self._database)
         failures = []  # one owner's trouble must not hold up the others
         for owner in sorted(current.keys() | self._marks.keys()):
-            changed = current.get(owner) != self._marks.get(owner)
+            changed = owner not in current or current[owner] != self._marks.get(owner)
             if changed or (sweeping and self._files(owner).versions() != self._versions[owner]):
                 try:
                     self._publish(publisher, owner, current.get(owner))
@@ -110,12 +113,14 @@ class Follower:
             raise failures[0]
 
     def _publish(self, publisher: Publisher, owner: str, mark: Mark | None) -> None:
-        unfitted = publisher.publish(owner, may_fit=False)
+        backlog = publisher.replay(owner, STEPS_PER_TURN)
+        self.behind |= bool(backlog.behind)
         if mark is None:
             del self._marks[owner], self._versions[owner]
             return
-        self._marks[owner], self._versions[owner] = mark, self._files(owner).versions()
-        self._refitter.consider(owner, urgent=bool(unfitted))
+        self._marks[owner] = None if backlog.behind else mark
+        self._versions[owner] = self._files(owner).versions()
+        self._refitter.consider(owner, urgent=bool(backlog.unfitted))
 
     def _files(self, owner: str) -> SnapshotFiles:
         return SnapshotFiles(self._config.state, owner)

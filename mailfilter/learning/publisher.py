@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -31,30 +32,40 @@ class _NoCheckpoint(Exception):
     """The model's checkpoint is damaged, too far behind, or made from other features."""
 
 
+class Backlog(NamedTuple):
+    """The kinds of model that a replay left unfinished."""
+
+    behind: list[str]
+    unfitted: list[str]
+
+
 class Publisher:
     def __init__(self, config: Config, database: Database) -> None:
         self._config = config
         self.database = database
         self.vectors = Vectors(config, Ledger(database))
 
-    def publish(self, owner: str, *, may_fit: bool = True) -> list[str]:
-        """Rewrites the snapshots that are behind or damaged. Returns the kinds that need a fit first."""
-        files = SnapshotFiles(self._config.state, owner)
+    def publish(self, owner: str) -> None:
+        """Makes the snapshots current, fitting first any model that has no usable checkpoint."""
+        if unfitted := self.replay(owner).unfitted:
+            for kind in unfitted:
+                self.refit(owner, kind)
+            self.replay(owner)
+
+    def replay(self, owner: str, limit: int = MAX_REPLAY) -> Backlog:
+        """Rewrites the snapshots that are behind or damaged, with at most `limit` new steps each."""
+        files, backlog = SnapshotFiles(self._config.state, owner), Backlog([], [])
         if not epoch_of(self.database, owner) and not any(files.versions()):
-            return []
+            return backlog
         with self._turn(files, "write"), self.database.reading():
             self._publish_layout(files, layout_of(self.database, owner))
-            unfitted = []
-            for kind in KINDS.values():
+            for name, kind in KINDS.items():
                 try:
-                    self._publish_model(files, kind, Journal(self.database, owner, kind.name))
+                    if self._publish_model(files, kind, Journal(self.database, owner, name), limit):
+                        backlog.behind.append(name)
                 except _NoCheckpoint:
-                    unfitted.append(kind.name)
-        if not (unfitted and may_fit):
-            return unfitted
-        for name in unfitted:
-            self.refit(owner, name)
-        return self.publish(owner, may_fit=False)
+                    backlog.unfitted.append(name)
+        return backlog
 
     def is_due(self, owner: str, kind: str) -> bool:
         journal = Journal(self.database, owner, kind)
@@ -86,7 +97,7 @@ class Publisher:
             # Another scheme's checkpoint is kept while some machine still renews it as often as ours.
             up_to = replay.start if purge else previous.sequence if previous else 0
             with self.database.transaction():
-                if epoch_of(self.database, owner) == epoch:
+                if epoch and epoch_of(self.database, owner) == epoch:  # neither erased nor restored since
                     journal.save_checkpoint(scheme, replay.start, len(replay.fitted), encoded, up_to=up_to)
 
     def _fit(self, kind: Kind, journal: Journal) -> Replay:
@@ -96,30 +107,32 @@ class Publisher:
         model = kind.fit(vectors, [label.value for label in labels], self._config) if labels else kind.empty()
         return Replay(model, np.array(sorted(label.sequence for label in labels), np.int64), head)
 
-    def _publish_model(self, files: SnapshotFiles, kind: Kind, journal: Journal) -> None:
+    def _publish_model(self, files: SnapshotFiles, kind: Kind, journal: Journal, limit: int) -> int:
+        """Returns how many steps remain."""
         head = journal.head()
         if not head:
             files.remove(kind.name)
-            return
+            return 0
         checkpoints = journal.checkpoints()
         checkpoint = checkpoints.get(self.vectors.scheme)
-        if checkpoints and not checkpoint:
-            raise _NoCheckpoint
         start = checkpoint.sequence if checkpoint else 0
-        if head - start > MAX_REPLAY:
+        if (checkpoints and not checkpoint) or head - start > MAX_REPLAY:
             raise _NoCheckpoint
         base = [epoch_of(self.database, journal.owner), self.vectors.scheme, checkpoint and checkpoint.id]
 
         old = _read_if_whole(files, kind.name)
-        if old and old.note["base"] == base and old.note["sequence"] <= head:
-            if old.note["sequence"] == head:
-                return
-            replay, after = Replay.from_arrays(kind, old.arrays, start), old.note["sequence"]
+        reached: int = old.note["sequence"] if old else 0
+        if old and old.note["base"] == base and reached <= head:
+            if reached == head:
+                return 0
+            replay, after = Replay.from_arrays(kind, old.arrays, start), reached
         else:
             replay, after = _load(kind, journal, checkpoint), start
-        replay.advance(journal, after, self.vectors)
-        note = {"base": base, "sequence": head}
+        last = min(head, max(start, reached) + limit)  # a new checkpoint never takes a lesson away again
+        replay.advance(journal.steps(after, last), self.vectors)
+        note = {"base": base, "sequence": last}
         files.write(kind.name, Snapshot(replay.to_arrays(dense=journal.owner == SITE), note))
+        return head - last
 
     @staticmethod
     def _publish_layout(files: SnapshotFiles, layout: Layout) -> None:

@@ -10,7 +10,7 @@ from mailfilter.learning.kinds import Kind, Model
 from mailfilter.learning.vectors import Vectors
 from mailfilter.models.arrays import Arrays
 from mailfilter.models.spam import SpamModel
-from mailfilter.store.journal import Journal, Label
+from mailfilter.store.journal import Label, Step
 
 _FITTED = "fitted on"
 _STEPS_AT_ONCE = 4000
@@ -37,9 +37,9 @@ class Replay:
         arrays = model.to_arrays(compact=not dense) if isinstance(model, SpamModel) else model.to_arrays()
         return {**arrays, _FITTED: self.fitted}
 
-    def advance(self, journal: Journal, after: int, vectors: Vectors) -> None:
-        """Applies the journal's steps after that one. A lesson that has aged out has nothing to take back."""
-        steps = [step for step in journal.steps_after(after) if self._knows(step.label)]
+    def advance(self, steps: list[Step], vectors: Vectors) -> None:
+        """A lesson that has aged out has nothing to take back."""
+        steps = [step for step in steps if self._knows(step.label)]
         for first in range(0, len(steps), _STEPS_AT_ONCE):
             batch = steps[first : first + _STEPS_AT_ONCE]
             for step, vector in zip(batch, vectors.of([step.label.lesson for step in batch]), strict=True):

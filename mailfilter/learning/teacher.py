@@ -74,13 +74,14 @@ class Teacher:
 
     def publish(self) -> None:
         """Makes the next score reflect the lessons. One message alone never waits for a refit."""
-        may_fit = self._offered != 1
         for owner in sorted(self._touched):
-            if may_fit:
-                if owner in self._renamed:
-                    self._publisher.refit(owner, FOLDERS)
+            if owner in self._renamed:
+                self._publisher.refit(owner, FOLDERS)
+            if self._offered == 1:
+                self._publisher.replay(owner)
+            else:
                 self._publisher.refit_due(owner)
-            self._publisher.publish(owner, may_fit=may_fit)
+                self._publisher.publish(owner)
         self._touched.clear()
         self._renamed.clear()
         self._offered = 0

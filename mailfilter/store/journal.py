@@ -103,9 +103,9 @@ class Journal:
         )
         return {decode(label): count for label, count in rows}
 
-    def steps_after(self, sequence: int) -> list[Step]:
-        given = self._steps("sequence", "sequence > ?", sequence)
-        return sorted(given + self._steps("withdrawn", "withdrawn > ?", sequence))
+    def steps(self, after: int, last: int) -> list[Step]:
+        given = self._steps("sequence", "sequence > ? AND sequence <= ?", after, last)
+        return sorted(given + self._steps("withdrawn", "withdrawn > ? AND withdrawn <= ?", after, last))
 
     def checkpoints(self) -> dict[str, Checkpoint]:
         """By scheme. There are several while machines run different releases."""

@@ -48,6 +48,20 @@ def test_one_poll_brings_every_owner_up_to_date(config):
     assert [models(config, owner).spam.spam for owner in (SITE, "sales")] == [1, 2]
 
 
+def test_a_long_backlog_takes_turns_with_other_owners(config, monkeypatch):
+    monkeypatch.setattr(follower, "STEPS_PER_TURN", 3)
+    record(config, course(2), "sales")
+    record(config, [lesson("spam", 0, spam=False)], "sales")
+    record(config, [lesson("spam", 1)], "support")
+    with closing(Follower(config)) as following:
+        following.poll()
+        sales = models(config, "sales").spam
+        assert (sales.ham + sales.spam, models(config, "support").spam.spam) == (3, 1)
+        while following.behind:
+            following.poll()
+    assert contents(config, "sales") == rebuilt(config, "sales")
+
+
 def test_lost_and_damaged_snapshots_come_back(on_sqlite):
     teach(on_sqlite, course(2))
     before = contents(on_sqlite)
