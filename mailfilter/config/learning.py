@@ -21,7 +21,7 @@ class Role(StrEnum):
     IGNORE = "ignore"  # nothing: Trash, Drafts, other people's folders
 
 
-class LearningSettings(Section):
+class LearningSettings(Section, frozen=True):
     settle_days: Days = 3
     withdraw_days: Days = 30
     folders: dict[str, Role] = {}  # noqa: RUF012 (msgspec copies an empty default)
