@@ -11,7 +11,7 @@ Weighting = Literal["tfidf", "hgs", "hgs-single"]
 LONGEST = 1000  # characters; a longer text is an extract, which `summarize --ratio` makes
 
 
-class SummarySettings(Section):
+class SummarySettings(Section, frozen=True):
     enabled: bool = True
     chars: Annotated[int, Meta(ge=20, le=LONGEST)] = 100
     japanese_chars: Annotated[int, Meta(ge=10, le=LONGEST)] = 45

@@ -31,12 +31,10 @@ _NOTES_HEADER = re.compile(r"(?:[ \t]*.{1,40}\n\s{0,8})?(?!-).{0,100}?\d/\d\d/\d
 _RECIPIENT_LINE = re.compile(r"\n[ \t]{0,16}To:")
 _HEADER_BLOCK_CHARS = 3000
 
-_ATTRIBUTION = re.compile(
-    r"(?:\b(?:wrote|writes|schrieb|skrev|écrit|escribió|escreveu|scritto)\b.{0,80}:|\bwrote[ .-]*"
-    r"|書きました[:：。]?|のメール[:：]|>:)$"
-)
+_WROTE = r"\b(?:wrote|writes|schrieb|skrev|écrit|escribió|escreveu|scritto)\b"
+_ATTRIBUTION = re.compile(rf"(?:{_WROTE}.{{0,80}}:|\bwrote[ .-]*|書きました[:：。]?|のメール[:：]|>:)$")
 _ATTRIBUTION_ENDS = (":", "：", "wrote", "wrote...", "書きました。")
-_ATTRIBUTION_START = re.compile(r"(?:On|Am|Le|El|Em) .{0,30}\d.*\n.{0,100}:\n")
+_ATTRIBUTION_START = re.compile(rf"(?:On|Am|Le|El|Em) (?=.{{0,30}}\d)(?=.*\n.*:\n)(?s:.*){_WROTE}")
 _SIGNATURE_MARKS = ("--", "-----BEGIN PGP SIGNATURE-----")
 _LIST_RULE = "_" * 20
 # Most lines are plain prose, and this one test spares them all the others.

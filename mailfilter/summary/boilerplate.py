@@ -33,6 +33,7 @@ _COURTESY = re.compile(
     r"|(?:best |kind )?(?:regards|cheers|sincerely)\b.{0,25}$"
     r"|(?:fyi|fya|see below|for your information|please advise|please see below|ok|okay)\W*$"
     r"|(?:i |we )?(?:hope|trust) (?:that )?(?:you|this|all|every).{0,40}(?:well|good|great|helps|health)"
+    r"[^,;:]{0,40}$"
     r"|how are (?:you|things)\b.{0,15}$|have a (?:good|great|nice|wonderful) \w+\W*$"
     r"|(?:please |just )?(?:feel free to |do not hesitate to |don't hesitate to )?"
     r"(?:let (?:me|us) know|call|contact|give me a call)\b.{0,50}\b(?:questions?|concerns|anything else)\b"
@@ -40,13 +41,15 @@ _COURTESY = re.compile(
     r"|(?:if|should) you have any (?:\w+ )?(?:questions|concerns)"
     r"|any (?:\w+ )?(?:help|advice|ideas?|thoughts|suggestions?)\b.{0,30}(?:appreciated|\?)"
     r"|my name is [\w. ]{3,30}\W*$|i have a question(?: \w+){0,2}\W*$"
-    r"|(?:i am |i'm )?sorry (?:for|about) the (?:delay|late|inconvenience)"
+    r"|(?:i am |i'm )?sorry (?:for|about) the (?:delay|late|inconvenience)[^,;:]{0,20}$"
 )
 _JAPANESE_COURTESY = re.compile(
-    r"お世話(?:に|さま|様)|お疲れ(?:様|さま)|ご苦労|ご無沙汰|ご清[栄祥]|ご健勝|^(?:拝啓|前略|以上)(?:です)?\W*$"
-    r"|^(?:こんにち[はわ]|こんばんは|おはよう|はじめまして)|と申します\W*$"
+    r"(?:お世話(?:に|さま|様)|お疲れ(?:様|さま)|ご苦労|ご無沙汰)[ぁ-ん、誠有難御座]*\W*$|ご清[栄祥]|ご健勝"
+    r"|^(?:拝啓|前略|以上)(?:です)?\W*$"
+    r"|^(?:こんにち[はわ]|こんばんは|おはよう|はじめまして)[ぁ-ん]*\W*$|と申します\W*$"
     r"|(?:[あ有][りリ][がが難]と?う|感謝申し上げ|御礼申し上げ)(?:ござい|御座い)?ま(?:す|した)\W*$"
     r"|^.{0,12}(?:よろしく|宜しく)お願い|ご(?:迷惑|不便|心配).{0,30}(?:申し訳|お詫び|ご理解)"
+    r"(?:(?!が、).)*$"
     r"|^何(?:卒|とぞ).{0,15}ご(?:理解|了承)|^ご不明な点|失礼(?:いた|致)?します\W*$"
 )
 _SELF_INTRODUCTION = re.compile(r"(?:こちらは)?(?:[^\sぁ-ん]{1,20}の){0,2}[^\sぁ-ん\d]{1,16}です[。.]?$")
@@ -68,7 +71,8 @@ _FOOTER = re.compile(
     r"|^\S+ mailing list(?:$| \S+@)|mailing list submissions|/listinfo/|person managing the list"
     r"|intended (?:recipient|solely|only for)|confidential.{0,40}privileged|privileged.{0,40}confidential"
     r"|received? this \S+ in error|you(?: are|'re) receiving this|not (?:wish|want) to receive"
-    r"|do not reply (?:directly )?to this|rights reserved|^\W*(?:©|copyright\W+(?:c\W+)?\d)|^\W*click here\W*$"
+    r"|do not reply (?:directly )?to this|rights reserved"
+    r"|^\W*(?:©|copyright\W+(?:c\W+)?\d)|^\W*click here\W*$"
 )
 _JAPANESE_FOOTER = re.compile(
     r"配信(?:の)?(?:停止|解除)(?:は|を(?:ご)?希望)|(?:送信|配信)専用|正しく表示されない|ブラウザで(?:表示|見る|ご覧)"

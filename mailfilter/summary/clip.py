@@ -23,7 +23,10 @@ _ENGLISH_BREAKS = (
     re.compile(r"(?<![\d,]) (?=[a-z])"),
     re.compile(r" |(?<=[\u0e00-\u0e7f\u4e00-\u9fff])(?=[\u0e00-\u0e7f\u4e00-\u9fff])"),
 )
-_DANGLING = re.compile(r"(?: (?:an?|the|of|to|in|on|at|for|with|from|by|and|or|as|that|if))+$")
+_DANGLING = re.compile(
+    r"(?:,? (?:an?|the|this|your"
+    r"|of|to|in|on|at|for|with|from|by|and|or|as|that|if|is|are|will|have|been|[Dd]ue))+$"
+)
 _JAPANESE_BREAK = re.compile(r"(?<=[、はがをにでとも])(?=[^ぁ-ん、])")
 
 

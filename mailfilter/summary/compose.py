@@ -13,7 +13,8 @@ _DECAY = 0.2  # with Lead, a sentence counts this much of the one before it
 _NOT_A_SENTENCE = 0.08  # a title or a caption
 _LEANING = 0.5
 _LEAST_ROOM = 0.25  # of the limit, for another sentence to be tried
-_LEAST_KEPT = 0.6  # of a further Japanese sentence: cut harder, it says nothing
+# A further sentence that is cut harder than this says nothing.
+_LEAST_KEPT_ENGLISH, _LEAST_KEPT_JAPANESE = 0.4, 0.6
 
 
 class Composition(NamedTuple):
@@ -30,13 +31,20 @@ def compose(ranked: list[Ranked], limit: int, lead: bool, last_try: bool) -> Com
     order = _best_first(ranked, lead)
     for place, index in enumerate(order):
         analysis = ranked[index].analysis
-        if place and not last_try and (analysis.leans_back or not analysis.is_sentence):
+        if place and (analysis.leans_back or not (analysis.is_sentence or last_try)):
             continue
         if main := compress(ranked[index], limit, bold=True):
             return _filled(ranked, index, main, order[place + 1 :], limit)
-        if text := clip(capitalized(analysis.wordings()[0]), limit, analysis.sentence.japanese, last_try):
-            return Composition(text, {index: len(texts[index]) + 2})
-    return Composition("", {})
+        if clipped := _clipped(ranked, index, limit, in_two=False):
+            return clipped
+    attempts = (_clipped(ranked, index, limit, in_two=True) for index in order if last_try)
+    return next(filter(None, attempts), Composition("", {}))
+
+
+def _clipped(ranked: list[Ranked], index: int, limit: int, in_two: bool) -> Composition | None:
+    analysis = ranked[index].analysis
+    text = clip(capitalized(analysis.wordings()[0]), limit, analysis.sentence.japanese, in_two)
+    return Composition(text, {index: len(analysis.sentence.text) + 2}) if text else None
 
 
 def _best_first(ranked: list[Ranked], lead: bool) -> list[int]:
@@ -58,12 +66,12 @@ def _filled(ranked: list[Ranked], best: int, main: Wording, others: list[int], l
         analysis = ranked[index].analysis
         if room < _LEAST_ROOM * limit:
             break
-        if analysis.sentence.japanese != japanese or not (analysis.is_sentence or index < best):
+        if analysis.sentence.japanese != japanese or not (analysis.sentence.has_stop or index < best):
             continue
         if index and index - 1 not in chosen and analysis.leans_back:
             continue
         filler = compress(ranked[index], room, bold=False)
-        if filler and (filler.share >= _LEAST_KEPT or not japanese):
+        if filler and filler.share >= (_LEAST_KEPT_JAPANESE if japanese else _LEAST_KEPT_ENGLISH):
             chosen[index], rooms[index] = filler, room
             room -= len(filler.short) + stop
 

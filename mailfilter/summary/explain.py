@@ -13,15 +13,9 @@ _WEIGHTS_SHOWN = 12
 
 
 def explain_summary(
-    message: Message,
-    words: list[bytes],
-    corpus: Corpus,
-    settings: SummarySettings,
-    *,
-    chars: int | None = None,
-    spam: bool = False,
+    message: Message, words: list[bytes], corpus: Corpus, settings: SummarySettings, *, spam: bool
 ) -> list[str]:
-    ranked, composition = work_out(message, words, corpus, settings, chars, spam)
+    ranked, composition = work_out(message, words, corpus, settings, None, spam)
     if not ranked:
         return ["No summary: the message has no readable text of its sender's."]
 

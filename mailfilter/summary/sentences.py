@@ -13,7 +13,8 @@ LONGEST = 1000  # characters; anything longer without a full stop is not prose
 _BULLET = re.compile(r"(?:[-*+o?]\s+|[•·・●○■□◆◇▼▽▶►★☆※①-⑳]\s*|\(?(?:\d{1,2}|[a-z])(?:[.)]\s+|[）．](?!\d)))")
 _DECORATION = re.compile(
     r"[-=_*~#+━─＝＊<&\[]"  # one class first, which the regex engine can skip to
-    r"(?:(?<![<&\[])[-=_*~#+━─＝＊]{2,}|(?<=\*)\*|(?<=<)/?[a-z]{1,6}>|(?<=&)nbsp;|(?<=\[)(?:image|cid)[^]]{0,80}\])"
+    r"(?:(?<![<&\[])[-=_*~#+━─＝＊]{2,}|(?<==)(?: =){3,}|(?<=\*)\*"
+    r"|(?<=<)/?[a-z]{1,6}>|(?<=&)nbsp;|(?<=\[)(?:image|cid)[^]]{0,80}\])"
 )
 _LETTER = re.compile(r"[^\W\d_]")
 _PARTICLE = re.compile("(?![おごこそ])[ぁ-ん]")

@@ -12,7 +12,7 @@ from mailfilter.summary.ranking import Ranked, rank
 from mailfilter.summary.sentences import one_line
 from mailfilter.summary.weights import Corpus
 
-_WORDS_COUNTED = 200
+_WORDS_COUNTED = 150
 _JAPANESE_WORDS_COUNTED = 600  # most of them are particles and endings
 # How much text is read, as a multiple of the summary's length.
 _NEAR, _NEAR_IN_SPAM, _FAR = 1.3, 0.7, 6

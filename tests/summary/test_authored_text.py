@@ -69,6 +69,19 @@ def test_a_bare_forward_is_summarized_from_what_it_forwards(text):
     assert summary_of(text, subject="Fwd: Review") == POINT
 
 
+@pytest.mark.parametrize(
+    ("text", "point"),
+    [
+        ("Sorry for the delay, the budget is approved. The hall is booked.", "budget is approved"),
+        ("On 3 March the auditors will ask for\nthese papers:\n\nThe hall is booked.", "auditors will ask"),
+        ("お世話になっております、明日の会議は中止です。資料は後で送ります。", "会議は中止"),
+        ("ご迷惑をおかけして申し訳ございませんが、明日は休業します。資料は後で送ります。", "明日は休業"),
+    ],
+)
+def test_a_sentence_that_only_opens_like_a_set_phrase_is_kept(text, point):
+    assert point in summary_of(text)
+
+
 def test_a_forwarded_attachment_is_read_too():
     assert summary_of(letter(POINT).decode(), content_type="message/rfc822") == POINT
 

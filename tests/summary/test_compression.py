@@ -27,7 +27,7 @@ from tests.support.summaries import Texts, summarized, summary_of
             "We have hired a new accountant",
         ),
         (
-            "Could you please send the quarterly figures to the auditors in Leeds for their annual review?",
+            "Could you please send the quarterly figures to the auditors for their yearly depot review?",
             50,
             "Please send the quarterly figures to the auditors",
         ),
@@ -76,6 +76,7 @@ def summaries_at_every_length(text):
         ),
         ("さて、来週の予算会議には、古い会議室の端末は使用できません。", "端末", "できません"),
         ("なお、申請書は、本社の総務部へ金曜日までに提出してください。", "提出", "金曜日までに"),
+        ("さて、来週の予算会議は、資料が遅れているため、木曜日の10時に変更します。", "10時", "木曜日"),
         ("警察は2日、港の倉庫で無許可で燃料を販売した会社員を逮捕した。", "販売", "無許可"),
     ],
 )

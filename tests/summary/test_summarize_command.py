@@ -72,7 +72,8 @@ def test_the_config_sets_the_length_and_the_command_works_with_the_header_off(tm
 
 
 def test_explain_shows_weights_scores_and_the_tree(mailfilter):
-    text = "港の近くにある化学工場で、昨夜、大きな火災が発生し、消防が周辺の道路を朝まで封鎖している。"
+    text = "港の近くにある化学工場で、昨夜、大きな火災が発生し、"
+    text += "地元の消防が周辺の道路を朝まで封鎖して詳しい原因を調べている。"
     output = mailfilter("explain", "-", stdin=letter(text)).stdout.decode()
     weights, scores, tree = output.partition("Keyword weights")[2].split("\n\n")[:3]
     assert "0.69  火災" in weights

@@ -15,7 +15,7 @@ _BOUNDARY = re.compile(
     r"(?P<clause>(?:,?[cub]|,)r?(?:[sz]|y[xnve]|v(?=[kv]))|,[cu](?=d[kN#]*r?[xve])|;(?=[szyv]|d[kN]+x))"
     r"|(?P<aside>\(|(?<=[sxz])r(?=[^,;]))"
     r"|(?P<subordinate>,?b|,w|,?u(?=..))"
-    r"|(?P<phrase>,?[pa](?=[^,;])|t(?=[dNmvkyr])|,?c(?=[dvxtpr]|[ke][dmy])|,(?=[gd]|e[pt])|;|[hw](?=[xvekr])"
+    r"|(?P<phrase>,?[pa](?=[^,;])|t(?=[dNmvkyr])|,?c(?=[dvxtpr]|[ke][dmy])|,(?=[gd]|e[pt])|;(?!#)|(?<=[kN]{2})[hw](?=[xvekr])"
     r"|(?<=[kN])(?:e(?=[pta])|g(?=d)))"
 )
 _NOUN_PHRASE_END = re.compile(r"(?:[dpafoq#][kNeg#jc]*[kN]|dg|[veg]k*k|[N#]|[pt][my])\(*$")

@@ -8,6 +8,7 @@ _PREAMBLE = re.compile(
     r"(?:(?:also|and|so|well|anyway|ok|okay|again|fyi|btw|by the way|in addition|additionally|finally"
     r"|first|basically|actually|as you (?:may |all |are |are all |may be )?(?:know|aware)"
     r"|as (?:we )?discussed|as a reminder)(?:,|:| ?-+) "
+    r"|sorry (?:for|about) the (?:delay|late \w+), (?:but )?"
     r"|(?:also|and|so) (?=(?:i|we|the|please)\b)|fyi "
     r"|(?:(?:i|we)(?: am| are|'m|'re| would|'d)? )?(?:just )?"
     r"(?:(?:want|wanted|wish|like|writing|pleased|happy|excited|delighted|proud|regret) to"

@@ -39,7 +39,9 @@ def _tokens(sentence: str) -> list[str]:
 
 @lru_cache(maxsize=20_000)
 def _word(token: str) -> Word:
-    terms = tuple([term for term in split_words(token.replace(LINK, "")) if term not in NOT_KEYWORDS])
+    plain = token.isascii() and token.isalnum()
+    found = [token.lower().encode()] if plain else split_words(token.replace(LINK, ""))
+    terms = tuple([term for term in found if term not in NOT_KEYWORDS])
     return Word(token if token in ",;:" else f" {token}", _letter(token), terms)
 
 

@@ -14,7 +14,7 @@ GUARD = re.compile(
 )
 # These say little by themselves: the words in front of them are their content.
 _NEEDS_CONTENT = re.compile(
-    r"(?:こと|もの|ため|ところ|とき|うち|よう|ほか|はず|予定|疑い|容疑|可能性|恐れ|おそれ|必要|方針|見通し|見込み|模様"
+    r"^一|(?:こと|もの|ため|ところ|とき|うち|よう|ほか|はず|予定|疑い|容疑|可能性|恐れ|おそれ|必要|方針|見通し|見込み|模様"
     r"|問題|事件|事故|結果|場合|状態|状況|情勢|目的|理由|意向|考え|計画|判決|決定|一部|以[上下内外降後前来]|直[前後]"
     r"|お客様|お客さま|皆様|[つ人%％割倍間形])$"
 )
@@ -27,7 +27,7 @@ _DEADLINE = re.compile("(?:まで|以内)に")
 _REQUEST = re.compile("くださ|下さ|願い")
 _POLITE = re.compile("ます|まし|です|くださ")
 _OBLIQUE = re.compile(
-    r"(?:に(?:対して?|かけて|ついて|関して?|て|より|よって|伴い|基づき)?|として|を受けて?|を通じて)$"
+    r"(?:に(?:対して?|ついて|関して?|て|より|よって|伴い|基づき)?|として|を受けて?|を通じて)$"
 )
 
 
@@ -76,6 +76,8 @@ class _Tree:
             index and _is_conjunct(self._chunks[index - 1]) and not chunk.predicate
         ):
             return False
+        if head.verb and head.role is Role.ADNOMINAL and self._heads.count(head_index) == 1:
+            return False  # "起きた地震" says nothing without its when or where
         match chunk.role:
             case Role.TOPIC:  # a headline can leave out who did it
                 return head_index in self._with_object and not any(
@@ -86,16 +88,24 @@ class _Tree:
                 joined = head_index == index + 1 and not chunk.comma
                 return index in self._heads and not (lends_subject or joined)
             case Role.ADNOMINAL:
-                return _stands_alone(head, chunk) and not (chunk.verb and self._with_subject == {index})
+                return (
+                    head.role is not Role.TIME
+                    and _stands_alone(head, chunk)
+                    and not (chunk.verb and self._with_subject == {index})
+                )
+            case Role.TIME:
+                return not (chunk.text.endswith("に") and head.noun.endswith(("変更", "延期", "延長")))
             case Role.COORDINATE:
                 return chunk.text.endswith("や") or "など" in head.text
             case Role.ARGUMENT:
                 distant = head_index > index + 1 and (chunk.predicate or index not in self._with_object)
                 return distant and bool(_OBLIQUE.search(chunk.text)) and not _LIMIT.search(chunk.text)
-        return chunk.role in (Role.TIME, Role.SETTING, Role.ADVERB)
+        return chunk.role in (Role.SETTING, Role.ADVERB)
 
     def is_modifier(self, index: int) -> bool:
         chunk, head_index = self._chunks[index], self._heads[index]
+        if _HEDGE.match(chunk.text) or self._chunks[head_index].role is Role.TIME:
+            return False
         if chunk.role is Role.ADNOMINAL:
             noun = self._chunks[head_index].noun
             return len(noun) > 1 and not _NEEDS_CONTENT.search(noun)
