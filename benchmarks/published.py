@@ -39,13 +39,31 @@ def vocabulary(training: csr_array, commonest_dropped: int) -> np.ndarray:
 
 
 def bayes_choices(training: csr_array, classes: np.ndarray, tests: csr_array) -> np.ndarray:
-    """`classes` is training rows x classes.
-
-    A class's total includes the half count that every word is given. Without that, a tiny class
-    finds all the words that it has never seen likelier than a large class does, and always wins.
-    """
+    """`classes` is training rows x classes."""
     counts = training.T @ classes.astype(float)
-    return textbook_scores(tests, counts, (counts + 0.5).sum(axis=0)).argmax(axis=1)
+    return textbook_scores(tests, counts, counts.sum(axis=0)).argmax(axis=1)
+
+
+def bayes_topics(training: csr_array, topics: np.ndarray, tests: csr_array, size: int) -> np.ndarray:
+    """A yes or no for each topic, from the `size` words that go with it most (by chi-square).
+
+    All other words count as one. Left apart, they would be likelier in a tiny topic that has never
+    seen them than in the rest of the news, and that topic would always win.
+    """
+    counts, totals = training.T @ topics.astype(float), training.sum(axis=0)
+    said = np.zeros((tests.shape[0], topics.shape[1]), bool)
+    lengths, columns = tests.sum(axis=1), tests.tocsc()
+    for topic in np.flatnonzero(counts.any(axis=0)):
+        both = np.c_[totals - counts[:, topic], counts[:, topic]]
+        expected = totals * both[:, 1].sum() / totals.sum()
+        chosen = np.argsort(-(both[:, 1] - expected) / np.sqrt(expected.clip(min=1e-9)), kind="stable")[:size]
+        words, sizes = columns[:, chosen].toarray(), both.sum(axis=0)
+        with_rest = (
+            np.c_[words, lengths - words.sum(axis=1)],
+            np.r_[both[chosen], [sizes - both[chosen].sum(axis=0)]],
+        )
+        said[:, topic] = textbook_scores(*with_rest, sizes).argmax(axis=1)
+    return said
 
 
 def newsgroups(corpus: Path) -> None:
@@ -71,12 +89,17 @@ def reuters(corpus: Path) -> None:
     trained, tested = slice(MODAPTE_TRAINING), slice(MODAPTE_TRAINING, None)
     true = np.array([[name in some for name in names] for some in topics])
 
-    words = word_counts(vectors, TEXT)
-    words = words[:, vocabulary(words[trained], commonest_dropped=100)]
-    by_bayes = np.zeros_like(true[tested])
-    for column, has_topic in enumerate(true[trained].T):
-        if has_topic.any():
-            by_bayes[:, column] = bayes_choices(words[trained], np.c_[~has_topic, has_topic], words[tested])
+    words = word_counts(vectors, TEXT).sign()
+    words = words[:, vocabulary(words[trained], commonest_dropped=0)]
+    early, late = slice(MODAPTE_TRAINING * 2 // 3), slice(MODAPTE_TRAINING * 2 // 3, MODAPTE_TRAINING)
+    # The number of words is chosen within the training stories.
+    size = max(
+        (3, 10, 30, 100, 300),
+        key=lambda size: (
+            Quality.of(bayes_topics(words[early], true[early], words[late], size), true[late]).f1
+        ),
+    )
+    by_bayes = bayes_topics(words[trained], true[trained], words[tested], size)
 
     model = TagModel.fit(vectors[trained], topics[trained], FolderSettings())
     by_tags = np.array([np.isin(names, model.suggest(vector)) for vector in vectors[tested]])

@@ -1,4 +1,4 @@
-"""A message as the folder and tag models see it: which features it has, not how often.
+"""A message as the folder and tag models see it: its words, subject, correspondents and thread.
 
 Each group has a fixed length, so a long body cannot drown the sender, the list or the thread.
 """
@@ -21,7 +21,16 @@ class Inputs(NamedTuple):
 
 
 def inputs_of(vector: Vector) -> Inputs:
+    """Only whether a feature is there counts: a footer that comes once may be what tells folders apart."""
     sizes = np.bincount(vector.groups, minlength=GROUP_COUNT)
     amounts = (_LENGTH_OF_GROUP / np.sqrt(np.maximum(sizes, 1), dtype=np.float32)).repeat(sizes)
     used = amounts > 0
     return Inputs(vector.keys[used], amounts[used])
+
+
+def counted_inputs_of(vector: Vector) -> Inputs:
+    """A word that is repeated counts for more, as it is likelier to be what the message is about."""
+    vector = vector.only(_LENGTHS)
+    groups, amounts = vector.groups, 1 + np.log(vector.counts, dtype=np.float32)
+    amounts *= _LENGTH_OF_GROUP[groups] / np.sqrt(np.bincount(groups, amounts * amounts))[groups]
+    return Inputs(vector.keys, amounts)

@@ -9,13 +9,13 @@ from mailfilter.features.groups import Vector
 from mailfilter.models import loglinear
 from mailfilter.models.arrays import Arrays
 from mailfilter.models.classifier import Classifier
-from mailfilter.models.inputs import inputs_of
+from mailfilter.models.inputs import counted_inputs_of
 from mailfilter.models.loglinear import Penalty
 from mailfilter.models.training import Recipe
 
 _RECIPE = Recipe(
     exclusive=False,
-    offset=-5.0,
+    offset=-4.0,
     linear_share=1.0,
     lift_share=0.0,
     penalties={"l2": Penalty(l2=0.03), "l1": Penalty(l1=0.05)},
@@ -23,7 +23,8 @@ _RECIPE = Recipe(
     reach=30,
 )
 _MOST_SUGGESTED = 10
-_LEAST_PROBABILITY = 0.5
+# Tags are rare, and new mail has fewer known features than the lessons had, so the odds come out low.
+_LEAST_PROBABILITY = 0.15
 
 
 @dataclass
@@ -40,7 +41,9 @@ class TagModel:
     ) -> Self:
         if not any(tags):
             return cls.empty()
-        return cls(Classifier.fit(_RECIPE, [inputs_of(vector) for vector in vectors], tags, settings.penalty))
+        return cls(
+            Classifier.fit(_RECIPE, [counted_inputs_of(vector) for vector in vectors], tags, settings.penalty)
+        )
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
@@ -58,22 +61,22 @@ class TagModel:
 
     def learn(self, vector: Vector, tags: Collection[str]) -> None:
         if tags or self.classifier.names:
-            self.classifier.learn(inputs_of(vector), tags)
+            self.classifier.learn(counted_inputs_of(vector), tags)
 
     def unlearn(self, vector: Vector, tags: Collection[str]) -> None:
         if self.classifier.names:
-            self.classifier.unlearn(inputs_of(vector), tags)
+            self.classifier.unlearn(counted_inputs_of(vector), tags)
 
     def chances(self, vector: Vector) -> dict[str, float]:
         """Each tag's probability."""
-        chances = loglinear.probabilities(self.classifier.scores(inputs_of(vector)), exclusive=False)
+        chances = loglinear.probabilities(self.classifier.scores(counted_inputs_of(vector)), exclusive=False)
         names = self.classifier.names
         return {
             names[column]: chances.item(column) for column in self.classifier.counts.nonzero()[0].tolist()
         }
 
     def suggest(self, vector: Vector) -> tuple[str, ...]:
-        """The tags that are likelier than not, likeliest first."""
+        """The likely tags, likeliest first."""
         if not self.classifier.names:
             return ()
         likely = [
