@@ -32,7 +32,8 @@ _COURTESY = re.compile(
     r"|cooperation|patience|e?-?mail|message|info\w*)\b.{0,25}|,? [\w.-]+(?: \w+)?)?\W*$"
     r"|(?:best |kind )?(?:regards|cheers|sincerely)\b.{0,25}$"
     r"|(?:fyi|fya|see below|for your information|please advise|please see below|ok|okay)\W*$"
-    r"|(?:i |we )?(?:hope|trust) (?:that )?(?:you|this|all|every).{0,40}(?:well|good|great|helps|health)"
+    r"|(?:good \w+ and |i |we )?(?:hope|trust) (?:that )?"
+    r"(?:you|this|all|every).{0,40}(?:well|good|great|helps|health)"
     r"[^,;:]{0,40}$"
     r"|how are (?:you|things)\b.{0,15}$|have a (?:good|great|nice|wonderful) \w+\W*$"
     r"|(?:please |just )?(?:feel free to |do not hesitate to |don't hesitate to )?"
@@ -77,7 +78,7 @@ _FOOTER = re.compile(
 _JAPANESE_FOOTER = re.compile(
     r"配信(?:の)?(?:停止|解除)(?:は|を(?:ご)?希望)|(?:送信|配信)専用|正しく表示されない|ブラウザで(?:表示|見る|ご覧)"
     r"|無断(?:転載|複製)|(?:本|この)メールは.{0,80}(?:お送り|配信|送信)(?:して|され|いた|させ)"
-    r"|メールに(?:お)?心当たり|はこちら(?:から)?\W*$"
+    r"|希望されていない方|メールに(?:お)?心当たり|はこちら(?:から)?\W*$"
 )
 
 

@@ -23,6 +23,7 @@ _FORWARD_SUBJECT = re.compile(r"(?:\[[^]]*\] ?)?\[?(?:fwd?|転送|wg|tr) ?[:：]
 _REPLY_SUBJECT = re.compile(r"(?:\[[^]]*\] ?)?(?:re|aw|sv) ?[:：]", re.IGNORECASE)
 _SIGNED_PREAMBLE = re.compile(r"\s*-----BEGIN PGP SIGNED MESSAGE-----\s*(?:Hash:.*\s*)*")
 _CODE_OR_FIELD = re.compile(r"^#|[={}|\\]|<-|\w_\w|;$|^[^:：]{1,20}[:：] ?(?:\d|[^ ]+(?: [^ ]+)?$)")
+_HAS_GRAMMAR = re.compile("[ ぁ-ん，]")  # more than one word
 _ENCRYPTED_TYPES = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 
 
@@ -131,7 +132,7 @@ def _sort(sentences: Iterable[Sentence], subject: str, enough: int) -> tuple[lis
         introduces = sentence.japanese and not prose and boilerplate.is_self_introduction(text)
         if introduces or boilerplate.is_courtesy(text, sentence.japanese):
             courtesies.append(sentence)
-        elif _is_candidate(sentence) and text not in subject:
+        elif _is_candidate(sentence) and text not in subject and not (prose and text.endswith(":")):
             prose.append(sentence)
             size += len(text.encode()) // (1 if sentence.has_stop else 2)
             if len(prose) == CANDIDATES or size > enough:
@@ -148,7 +149,7 @@ def _is_candidate(sentence: Sentence) -> bool:
         return (
             text[0] != "#"
             and len(text.encode()) >= _SHORTEST_WITH_STOP
-            and (sentence.japanese or " " in text)
+            and _HAS_GRAMMAR.search(text) is not None
         )
     if len(text) < _SHORTEST or sentence.listed or _CODE_OR_FIELD.search(text):
         return False

@@ -111,8 +111,8 @@ def _unwrapped(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 def _continues(above: str, line: str, gap: bool) -> bool:
     if _BULLET.match(line) or (line.startswith(("http", "www.")) and not above.endswith(_OPEN_ENDINGS)):
         return False
-    if above.endswith(_OPEN_ENDINGS) or (line[0].islower() and above[-1].isalnum() and " " in above):
-        return not gap or len(above) > 20
+    if above.endswith(_OPEN_ENDINGS) or _runs_on(above, line):
+        return not gap or len(above) > 20 or above[-1] == "、"
     if (
         gap
         or _CLEAR_END.match(above[-5:])
@@ -128,6 +128,12 @@ def _continues(above: str, line: str, gap: bool) -> bool:
             2 * len(above) in _WRAPPED_COLUMNS or _PARTICLE.match(line) is not None
         )
     return len(above) in _WRAPPED_COLUMNS and " " in above and ": " not in line[:16]
+
+
+def _runs_on(above: str, line: str) -> bool:
+    if line[0].isdigit():
+        return above[-1].islower() and len(above) in _WRAPPED_COLUMNS
+    return line[0].islower() and above[-1].isalnum() and " " in above
 
 
 def _is_wide(character: str) -> bool:

@@ -22,10 +22,12 @@ _NOUN_PHRASE_END = re.compile(r"(?:[dpafoq#][kNeg#jc]*[kN]|dg|[veg]k*k|[N#]|[pt]
 _VERB = re.compile(r"[xzv]|[sy]r?[kne]|[kN][ek][dm]|[kN]e[^,;c]|^[kN][dmty]|^[eg]")
 _STRAY_VERB = re.compile(r"[^whbistzy]*?(?:x|(?<![c,])v|[kN]e[dN#])")
 _OPENING_PHRASE = re.compile(
-    r"(?:(?:[pabt]|jt)[^;niq]{0,24}?,|g[^,;niqx]{0,12},|[kN][kNc]{0,2},(?=[sz]|v[kv]|[yd]k?x)|[kNd][kN#cpt,of]{0,12};)"
+    r"(?:(?:[pat]|jt)[^;niq]{0,24}?,|b[^;i]{0,40}?,|(?:g|e[pt])[^,;niqx]{0,12},"
+    r"|[kN][kNc]{0,2},(?=[sz]|v[kv]|[yd]k?x)|[kNd][kN#cpt,of]{0,12};)"
     r"(?=[szy]|v[kv]|x[sy]|[dqNk][^,;]{0,24}?[xve])"
 )
 _MAIN_CLAUSE = re.compile(r",[^,]*[xzve]")
+_LAST_CLAUSE = re.compile(r"[whbiu][^whbiu]*$")
 _APPOSITION = re.compile(r"(?<=[Nk]),(?:[dwofp][^,;ni]{1,12}|N{1,4}),(?=[xe])")
 # Words that call for a later phrase: "put it in the folder", "from May to June", "ask Kim to call".
 _CALLED_FOR = {
@@ -78,6 +80,16 @@ def parse(words: list[Word], short: list[str], question: bool) -> list[Phrase]:
     return phrases
 
 
+def ends_well(words: list[Word]) -> bool:
+    """Whether these words could be all of a sentence. Those of another language are let through."""
+    letters = "".join([word.letter for word in words])
+    if set(letters).isdisjoint("xztpf"):
+        return True
+    last_clause = _LAST_CLAUSE.search(letters)
+    whole = _VERB.search(letters) and (not last_clause or _VERB.search(last_clause[0]))
+    return bool(whole and _NOUN_PHRASE_END.search(letters[-8:])) and _is_whole(letters.replace("i", "k"))
+
+
 def _boundaries(letters: str) -> dict[int, str]:
     """Where each phrase starts, and its kind; "rest" carries on after an aside."""
     kinds = {0: "rest"}
@@ -101,7 +113,9 @@ def _boundaries(letters: str) -> dict[int, str]:
 
 def _bears_on_clause(kind: str, own: str) -> bool:
     """A condition, a "but not", or the clause's own verb: what stands before it would mislead alone."""
-    if kind == "clause" and "u" not in own[:2]:
+    if (kind == "clause" and "u" not in own[:2]) or (
+        own.startswith(",w") and ",i" not in own and ",x" not in own
+    ):
         return False
     return (
         "i" in own

@@ -22,6 +22,10 @@ class Word(NamedTuple):
 
 def classify(sentence: str) -> list[Word]:
     words = list(map(_word, _tokens(sentence)))
+    if words and words[0].letter == "N":  # capitalized for its place, perhaps
+        letter = _word(words[0].text.strip().lower()).letter
+        if letter in "eg" and len(words[0].text) > 5:
+            words[0] = words[0]._replace(letter=letter)
     if " if " in sentence:
         for index, word in enumerate(words[1:], 1):
             if word.text == " if" and words[index - 1].text in _ASKING and "let" not in sentence.lower():

@@ -47,7 +47,8 @@ def parse(chunks: list[Bunsetsu], bold: bool = False) -> list[Phrase]:
         if chunk.role is Role.CONJUNCTION:
             phrases[index].optional = True
         elif chunk.role is Role.CLAUSE and chunk.comma:  # it stands or falls as a whole, negation and all
-            phrases[index].optional = bold or tree.may_go(index)
+            referred_to = chunks[index + 1].text.startswith(("これ", "それ", "この", "その"))
+            phrases[index].optional = (bold or tree.may_go(index)) and not referred_to
         elif guarded[index] or guarded[heads[index]]:
             guarded[index] = True
         else:

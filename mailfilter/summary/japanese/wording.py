@@ -35,7 +35,9 @@ _REPLACEMENTS = list(_ENDINGS.values())
 
 
 def without_padding(sentence: str) -> str:
-    sentence = _ASIDE.sub(lambda aside: aside[0] if GUARD.search(aside[0]) else "", sentence)
+    sentence = _ASIDE.sub(
+        lambda aside: aside[0] if GUARD.search(aside[0]) or "場合" in aside[0] else "", sentence
+    )
     sentence = _STRAY_SPACE.sub("", sentence)
     if "によ" in sentence:
         sentence = _SOURCE.sub("", sentence)
