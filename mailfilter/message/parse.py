@@ -7,12 +7,12 @@ from mailfilter.config.spam import SUBJECT_TAG
 from mailfilter.message import html, mime, misencoded
 from mailfilter.message.body import MAX_TEXT_CHARS, Body
 from mailfilter.message.message import Link, Message
+from mailfilter.message.stamp import header_length
 
 MAX_HEADER_BYTES = 256 * 1024
 _MAX_ATTACHMENTS = 50
 
 _BEFORE_HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?(?:[\r\n]*+(?=[!-9;-~]+: |From ))?(?:From [^\n]*\n)?")
-_HEADER_END = re.compile(rb"\n\r?\n")
 _IDENTIFYING_HEADERS = ("message-id", "date", "from", "to")
 _TRACE_HEADERS = ("received", "authentication-results")
 _OUR_HEADER = b"\nX-Mailfilter-Score:"
@@ -37,7 +37,7 @@ def parse(raw: bytes, envelope_sender: str | None = None) -> Message:
     if len(text) > MAX_TEXT_CHARS:
         defects.append("long-text")
     return Message(
-        fingerprint=_fingerprint(headers, subject, raw[body_start:]),
+        fingerprint=_fingerprint(headers, subject, raw[body_start:], text),
         headers=headers,
         subject=subject,
         text=text[:MAX_TEXT_CHARS],
@@ -57,14 +57,11 @@ def _from_first_header(raw: bytes, defects: list[str]) -> tuple[bytes, int]:
         raw = raw.replace(b"\r", b"\n")
     if preamble := _BEFORE_HEADERS.match(raw):
         raw = raw[preamble.end() :]
-    blank_line = _HEADER_END.search(raw)
-    header_end = blank_line.start() if blank_line else len(raw)
-    if blank_line and header_end > MAX_HEADER_BYTES:
-        defects.append("long-header")
-        return raw[:MAX_HEADER_BYTES] + raw[header_end:], MAX_HEADER_BYTES
-    if header_end > MAX_HEADER_BYTES:
-        return raw[:MAX_HEADER_BYTES], 0
-    return raw, header_end if blank_line else 0
+    header_end = header_length(raw)
+    if header_end <= MAX_HEADER_BYTES:
+        return raw, header_end
+    defects.append("long-header")
+    return raw[:MAX_HEADER_BYTES] + b"\n" + raw[header_end:], MAX_HEADER_BYTES
 
 
 def _drop_later_hops(headers: dict[str, list[str]], block: bytes) -> None:
@@ -75,9 +72,10 @@ def _drop_later_hops(headers: dict[str, list[str]], block: bytes) -> None:
             del headers.get(name, [])[: above.count(f"\n{name}:".encode())]
 
 
-def _fingerprint(headers: dict[str, list[str]], subject: str, body: bytes) -> bytes:
+def _fingerprint(headers: dict[str, list[str]], subject: str, body: bytes, text: str) -> bytes:
     identity = [value for name in _IDENTIFYING_HEADERS for value in headers.get(name, ())]
     # Delivery refolds headers, changes line ends, and in an mbox puts ">" before "From ".
     digest = hashlib.sha256("\0".join([*identity, subject, ""]).encode().translate(None, b" \t\r\n"))
-    digest.update(body.translate(None, b" \t\r\n>"))
+    # Dovecot serves NUL as 0x80. Text without an empty line before it is not in `body`.
+    digest.update((body.strip() or text.encode()).translate(None, b" \t\r\n>\0\x80"))
     return digest.digest()[:16]

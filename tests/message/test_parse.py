@@ -142,6 +142,12 @@ def test_a_reused_message_id_is_another_message():
     assert parse(ORIGINAL.replace(b"well", b"lost")).fingerprint != parse(ORIGINAL).fingerprint
 
 
+@pytest.mark.parametrize("raw", [b"Subject: only headers\n", b"only text\n", b"Subject: a\n\nb\0c\n"])
+def test_odd_messages_keep_their_identity(raw):
+    served = b"Delivered-To: me\n" + raw.replace(b"\0", b"\x80")
+    assert parse(served).fingerprint == parse(raw).fingerprint != parse(b"other text\n").fingerprint
+
+
 def test_dates():
     assert sent_at(parse(letter(date="Thu, 1 Jan 1970 09:01:00 +0900"))) == 60
     assert sent_at(parse(letter())) is None
