@@ -73,7 +73,7 @@ _FOOTER = re.compile(
     r"|intended (?:recipient|solely|only for)|confidential.{0,40}privileged|privileged.{0,40}confidential"
     r"|received? this \S+ in error|you(?: are|'re) receiving this|not (?:wish|want) to receive"
     r"|do not reply (?:directly )?to this|rights reserved"
-    r"|^\W*(?:©|copyright\W+(?:c\W+)?\d)|^\W*click here\W*$"
+    r"|^\W*(?:©|copyright\W+(?:c\W+)?\d)|^\W*click here\b"
 )
 _JAPANESE_FOOTER = re.compile(
     r"配信(?:の)?(?:停止|解除)(?:は|を(?:ご)?希望)|(?:送信|配信)専用|正しく表示されない|ブラウザで(?:表示|見る|ご覧)"

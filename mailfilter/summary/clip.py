@@ -6,8 +6,6 @@ done there is no text.
 
 import re
 
-from mailfilter.summary.english.phrases import ends_well
-from mailfilter.summary.english.words import classify
 from mailfilter.summary.japanese.phrases import GUARD as JAPANESE_NEGATION
 
 _ENGLISH_GUARD = re.compile(
@@ -32,11 +30,11 @@ _DANGLING = re.compile(
 _JAPANESE_BREAK = re.compile(r"(?<=[、はがをにでとも])(?=[^ぁ-ん、])")
 
 
-def clip(text: str, limit: int, japanese: bool, roughly: bool) -> str:
-    """`roughly` allows a piece that is no sentence, and a second one for a negation or condition."""
+def clip(text: str, limit: int, japanese: bool, in_two: bool) -> str:
+    """`in_two` allows a second piece, for a negation or condition beyond the first."""
     if len(text) <= limit:
         return text
-    return _end_of(text, limit) if japanese else _start_of(text, limit, roughly)
+    return _end_of(text, limit) if japanese else _start_of(text, limit, in_two)
 
 
 def _end_of(text: str, limit: int) -> str:
@@ -45,15 +43,13 @@ def _end_of(text: str, limit: int) -> str:
     return "…" + text[gap.end() :] if gap and not _JAPANESE_GUARD.search(text, 0, gap.end()) else ""
 
 
-def _start_of(text: str, limit: int, roughly: bool) -> str:
+def _start_of(text: str, limit: int, in_two: bool) -> str:
     head = _head(text, limit - 1)
     guard = _ENGLISH_GUARD.search(text, len(head))
-    if not head or not (
-        roughly or (not guard and ends_well(classify(head)) and not text.startswith(" that", len(head)))
-    ):
+    if not head or not guard:
+        return head and head + "…"
+    if not in_two:
         return ""
-    if not guard:
-        return head + "…"
     rest = text[guard.start() :]
     tail = rest if len(rest) <= limit // 2 else _head(rest, limit // 2 - 1) + "…"
     head = _head(text, limit - len(tail) - 2)

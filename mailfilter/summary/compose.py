@@ -35,15 +35,15 @@ def compose(ranked: list[Ranked], limit: int, lead: bool, last_try: bool) -> Com
             continue
         if main := compress(ranked[index], limit, bold=True):
             return _filled(ranked, index, main, order[place + 1 :], limit)
-        if clipped := _clipped(ranked, index, limit, roughly=False):
+        if clipped := _clipped(ranked, index, limit, in_two=False):
             return clipped
-    attempts = (_clipped(ranked, index, limit, roughly=True) for index in order if last_try)
+    attempts = (_clipped(ranked, index, limit, in_two=True) for index in order if last_try)
     return next(filter(None, attempts), Composition("", {}))
 
 
-def _clipped(ranked: list[Ranked], index: int, limit: int, roughly: bool) -> Composition | None:
+def _clipped(ranked: list[Ranked], index: int, limit: int, in_two: bool) -> Composition | None:
     analysis = ranked[index].analysis
-    text = clip(capitalized(analysis.wordings()[0]), limit, analysis.sentence.japanese, roughly)
+    text = clip(capitalized(analysis.wordings()[0]), limit, analysis.sentence.japanese, in_two)
     return Composition(text, {index: len(analysis.sentence.text) + 2}) if text else None
 
 

@@ -31,6 +31,7 @@ _OPEN_ENDINGS = (
     " at",
     " from",
     " with",
+    " what",
 )
 _WRAPPED_COLUMNS = range(50, 100)
 

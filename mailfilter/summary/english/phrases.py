@@ -15,7 +15,7 @@ _BOUNDARY = re.compile(
     r"(?P<clause>(?:,?[cub]|,)r?(?:[sz]|y[xnve]|v(?=[kv]))|,[cu](?=d[kN#]*r?[xve])|;(?=[szyv]|d[kN]+x))"
     r"|(?P<aside>\(|(?<=[sxz])r(?=[^,;]))"
     r"|(?P<subordinate>,?b|,w|,?u(?=..))"
-    r"|(?P<phrase>,?[pa](?=[^,;])|t(?=[dNmvkyr])|,?c(?=[dvxtpr]|[ke][dmy])|,(?=[gd]|e[pt])|;(?!#)|(?<=[kN]{2})[hw](?=[xvekr])"
+    r"|(?P<phrase>,?[pa](?=[^,;])|t(?=[dNmvkyr])|,?c(?=[vxtpr]|d(?![kN]*f)|[ke][dmy])|,(?=[gd]|e[pt])|;(?!#)|(?<=[kN]{2})[hw](?=[xvekr])"
     r"|(?<=[kN])(?:e(?=[pta])|g(?=d)))"
 )
 _NOUN_PHRASE_END = re.compile(r"(?:[dpafoq#][kNeg#jc]*[kN]|dg|[veg]k*k|[N#]|[pt][my])\(*$")
@@ -27,7 +27,6 @@ _OPENING_PHRASE = re.compile(
     r"(?=[szy]|v[kv]|x[sy]|[dqNk][^,;]{0,24}?[xve])"
 )
 _MAIN_CLAUSE = re.compile(r",[^,]*[xzve]")
-_LAST_CLAUSE = re.compile(r"[whbiu][^whbiu]*$")
 _APPOSITION = re.compile(r"(?<=[Nk]),(?:[dwofp][^,;ni]{1,12}|N{1,4}),(?=[xe])")
 # Words that call for a later phrase: "put it in the folder", "from May to June", "ask Kim to call".
 _CALLED_FOR = {
@@ -78,16 +77,6 @@ def parse(words: list[Word], short: list[str], question: bool) -> list[Phrase]:
     if question and letters[0] not in "xwn":  # "It failed, can you help?" asks at its end
         _require(phrases, last, root)
     return phrases
-
-
-def ends_well(words: list[Word]) -> bool:
-    """Whether these words could be all of a sentence. Those of another language are let through."""
-    letters = "".join([word.letter for word in words])
-    if set(letters).isdisjoint("xztpf"):
-        return True
-    last_clause = _LAST_CLAUSE.search(letters)
-    whole = _VERB.search(letters) and (not last_clause or _VERB.search(last_clause[0]))
-    return bool(whole and _NOUN_PHRASE_END.search(letters[-8:])) and _is_whole(letters.replace("i", "k"))
 
 
 def _boundaries(letters: str) -> dict[int, str]:

@@ -48,7 +48,7 @@ _IMPLIED_WORDS = {
 # "A few" and "few" are opposites, and "twice a day" or "a third" needs its article.
 _NEEDS_THE_WORD_BEFORE = re.compile(
     r" (?:few|little|lot|bit|while|couple|number|day|week|month|year|hour|minute|second|third|half|quarter"
-    r"|dozen|hundred|thousand|[mb]illion|one|other|same|way|rest|good|great|got|gotten)$"
+    r"|dozen|hundred|thousand|[mb]illion|time|one|other|same|way|rest|good|great|got|gotten)$"
 )
 _SMALL_WORD = re.compile("[xztpf]")
 

@@ -43,7 +43,10 @@ def _without_frame(chunks: list[Bunsetsu]) -> list[Bunsetsu]:
     for index in reversed(range(1, len(chunks) - 1) if turned_out or announced else range(0)):
         text = chunks[index].text
         if turned_out and text in ("ことが", "事が"):
-            return chunks[:index]
+            return [
+                *chunks[: index - 1],
+                replace(chunks[index - 1], text=chunks[index - 1].text.removesuffix("という")),
+            ]
         if announced and (text == "ことを" or (chunks[index].verb and text.endswith("と"))):
             said = chunks[: index + (text != "ことを")]
             # The announcer can stay as the subject only if what is announced has no other.

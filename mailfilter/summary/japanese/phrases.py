@@ -5,6 +5,7 @@ modifier is never shown without what it may really belong to.
 """
 
 import re
+from collections.abc import Iterator
 
 from mailfilter.summary.japanese.bunsetsu import Bunsetsu, Role
 from mailfilter.summary.tree import ROOT, Phrase
@@ -14,15 +15,17 @@ GUARD = re.compile(
 )
 # These say little by themselves: the words in front of them are their content.
 _NEEDS_CONTENT = re.compile(
-    r"^一|(?:こと|もの|ため|ところ|とき|うち|よう|ほか|はず|予定|疑い|容疑|可能性|恐れ|おそれ|必要|方針|見通し|見込み|模様"
+    r"^一|(?:こと|もの|ため|ところ|とき|うち|よう|ほか|はず|予定|疑い|容疑|可能性|恐れ|おそれ|必要|方針|方向|見通し|見込み|模様"
     r"|問題|事件|事故|結果|場合|状態|状況|情勢|目的|理由|意向|考え|計画|判決|決定|一部|以[上下内外降後前来]|直[前後]"
     r"|お客様|お客さま|皆様|[つ人%％割倍間形])$"
 )
 _HEDGE = re.compile(
-    r"[無不非誤]|違法|故意|ほぼ|ほとんど|一部|一時|おそらく|恐らく|たぶん|多分|まだ|もし|万が?一|あまり|必ずしも|およそ|ことで|間で|以下の|下記の"
+    r"[無不非誤]|違法|故意|ほぼ|ほとんど|一部|一時|おそらく|恐らく|たぶん|多分|まだ|もし|万が?一|あまり|必ずしも|およそ|ことで|方向で|間で|以下の|下記の"
 )
 _LIMIT = re.compile("まで|以[内上下降前後]")
 _IN_PLACE_OF_A_VERB = re.compile("(?:目的|理由|前|機|対象|中心|めど|メド|もと|基|皮切り|きっかけ|最後)に$")
+_REFERS_BACK = re.compile("[こそ][れの]")
+_REPORTS = re.compile("報じ|伝え|述べ|語っ|発表|明らかに")
 _DEADLINE = re.compile("(?:まで|以内)に")
 _REQUEST = re.compile("くださ|下さ|願い")
 _POLITE = re.compile("ます|まし|です|くださ")
@@ -47,20 +50,34 @@ def parse(chunks: list[Bunsetsu], bold: bool = False) -> list[Phrase]:
         if chunk.role is Role.CONJUNCTION:
             phrases[index].optional = True
         elif chunk.role is Role.CLAUSE and chunk.comma:  # it stands or falls as a whole, negation and all
-            referred_to = chunks[index + 1].text.startswith(("これ", "それ", "この", "その"))
-            phrases[index].optional = (bold or tree.may_go(index)) and not referred_to
+            phrases[index].optional = bold or tree.may_go(index)
         elif guarded[index] or guarded[heads[index]]:
             guarded[index] = True
         else:
             phrases[index].optional = tree.may_go(index) or (bold and tree.is_modifier(index))
 
-    request = _REQUEST.search(chunks[-1].text)
-    for index, chunk in enumerate(chunks):
-        binding = chunk.role is Role.CONDITION or (request and _DEADLINE.search(chunk.text))
-        while binding and index != ROOT:
+    for index in _binding(chunks):
+        while index != ROOT:
             phrases[index].optional = False
             index = heads[index]
     return phrases
+
+
+def _binding(chunks: list[Bunsetsu]) -> Iterator[int]:
+    """What must stay whichever head it has: conditions, deadlines, parties, antecedents, who is reported on."""
+    request = _REQUEST.search(chunks[-1].text)
+    for index, chunk in enumerate(chunks):
+        deadline = request and _DEADLINE.search(chunk.text)
+        party = chunk.comma and _is_conjunct(chunk)
+        referred_to = (
+            chunk.comma
+            and chunk.predicate
+            and any(_REFERS_BACK.match(c.text) for c in chunks[index + 1 : index + 4])
+        )
+        if chunk.role is Role.CONDITION or deadline or party or referred_to:
+            yield index
+    if _REPORTS.match(chunks[-1].text.removeprefix("と")):
+        yield from [index for index, chunk in enumerate(chunks) if _is_subject(chunk)][1:2]
 
 
 class _Tree:
@@ -70,12 +87,17 @@ class _Tree:
         self._with_subject = {head for chunk, head in pairs if _is_subject(chunk)}
         self._with_object = {head for chunk, head in pairs if chunk.text.endswith(("を", "たと", "ると"))}
 
+    def _must_stay(self, index: int) -> bool:
+        """A hedge; or what may be the partner of the bunsetsu before it, as B is in "AとBのC"."""
+        chunk, before = self._chunks[index], self._chunks[index - 1]
+        listed = index > 0 and (_is_conjunct(before) or (before.role is Role.COORDINATE and before.comma))
+        inside_name = self._chunks[index + 1].text.startswith("・")
+        return bool(_HEDGE.match(chunk.text)) or (listed and not chunk.predicate) or inside_name
+
     def may_go(self, index: int) -> bool:
         chunk, head_index = self._chunks[index], self._heads[index]
         head = self._chunks[head_index]
-        if _HEDGE.match(chunk.text) or (
-            index and _is_conjunct(self._chunks[index - 1]) and not chunk.predicate
-        ):
+        if self._must_stay(index):
             return False
         if head.verb and head.role is Role.ADNOMINAL and self._heads.count(head_index) == 1:
             return False  # "起きた地震" says nothing without its when or where
@@ -105,7 +127,7 @@ class _Tree:
 
     def is_modifier(self, index: int) -> bool:
         chunk, head_index = self._chunks[index], self._heads[index]
-        if _HEDGE.match(chunk.text) or self._chunks[head_index].role is Role.TIME:
+        if self._must_stay(index) or self._chunks[head_index].role is Role.TIME:
             return False
         if chunk.role is Role.ADNOMINAL:
             noun = self._chunks[head_index].noun
@@ -176,7 +198,6 @@ def _stands_alone(head: Bunsetsu, modifier: Bunsetsu) -> bool:
 
 
 def _is_conjunct(chunk: Bunsetsu) -> bool:
-    """What follows one may be its partner, as B is in "AとBのC", and then cannot go."""
     return not chunk.predicate and chunk.text.endswith(("と", "および", "及び", "または"))
 
 
