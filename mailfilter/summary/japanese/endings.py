@@ -10,7 +10,6 @@ from mailfilter.summary.japanese.phrases import GUARD
 from mailfilter.summary.japanese.wording import headline_ending
 
 _TURNED_OUT = re.compile(r"(?:わかっ|分かっ|判っ|判明し|明らか[にと]なっ)た$")
-_ANNOUNCED = re.compile(r"(?:発表(?:し|しまし|いたしまし)|明らかにし)た$")
 _LIGHT_PREDICATE = re.compile(r"(?:が(?:あった|起きた|起こった|行われた|開かれた)|を行った|([とに]なった))$")
 
 # A clause can be closed off as a fact only if nothing after it doubts it or makes it someone's claim.
@@ -37,27 +36,19 @@ def readings(chunks: list[Bunsetsu]) -> Iterator[list[Bunsetsu]]:
 
 
 def _without_frame(chunks: list[Bunsetsu]) -> list[Bunsetsu]:
-    """ "〜したことがわかった" and "〜すると発表した" say little more than what they frame."""
-    ending = "".join([chunk.text for chunk in chunks[-2:]])
-    turned_out, announced = _TURNED_OUT.search(ending), _ANNOUNCED.search(ending)
-    for index in reversed(range(1, len(chunks) - 1) if turned_out or announced else range(0)):
-        text = chunks[index].text
-        if turned_out and text in ("ことが", "事が"):
-            return [
-                *chunks[: index - 1],
-                replace(chunks[index - 1], text=chunks[index - 1].text.removesuffix("という")),
-            ]
-        if announced and (text == "ことを" or (chunks[index].verb and text.endswith("と"))):
-            said = chunks[: index + (text != "ことを")]
-            # The announcer can stay as the subject only if what is announced has no other.
-            if sum(chunk.text.endswith(("は", "が")) for chunk in said) == 1:
-                return [*said[:-1], replace(said[-1], text=said[-1].text.removesuffix("と"))]
-            break
+    """The frame "〜したことがわかった" says no more than "〜した"."""
+    if _TURNED_OUT.search("".join([chunk.text for chunk in chunks[-2:]])):
+        for index in reversed(range(len(chunks) - 2)):
+            if chunks[index + 1].text in ("ことが", "事が"):
+                return [
+                    *chunks[:index],
+                    replace(chunks[index], text=chunks[index].text.removesuffix("という")),
+                ]
     return chunks
 
 
 def _without_light_predicate(chunks: list[Bunsetsu]) -> list[Bunsetsu]:
-    """ "地震があった" is "地震" in a headline, and "中止となった" is "中止に"."""
+    """A light verb goes: "地震があった" is "地震" in a headline, and "中止となった" is "中止に"."""
     if len(chunks) > 2 and (noun := chunks[-2].noun):
         light = _LIGHT_PREDICATE.match(chunks[-2].text.removeprefix(noun) + chunks[-1].text)
         if light:
@@ -72,7 +63,7 @@ def _past(continuative: str) -> str:
 
 
 def _is_past(last: Bunsetsu, ending: str) -> bool:
-    """What is announced may lie ahead; then only an ending without tense will do."""
+    """What turned out may lie ahead; then only an ending without tense will do."""
     return not last.text.endswith(("る", "う", "す")) or not headline_ending(ending).endswith("た")
 
 

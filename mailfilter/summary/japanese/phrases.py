@@ -20,7 +20,7 @@ _NEEDS_CONTENT = re.compile(
     r"|お客様|お客さま|皆様|[つ人%％割倍間形])$"
 )
 _HEDGE = re.compile(
-    r"[無不非誤]|違法|故意|ほぼ|ほとんど|一部|一時|おそらく|恐らく|たぶん|多分|まだ|もし|万が?一|あまり|必ずしも|およそ|ことで|方向で|間で|以下の|下記の"
+    r"[無不非誤]|違法|故意|初めて|ほぼ|ほとんど|一部|一時|おそらく|恐らく|たぶん|多分|まだ|もし|万が?一|あまり|必ずしも|およそ|ことで|方向で|間で|以下の|下記の"
 )
 _LIMIT = re.compile("まで|以[内上下降前後]")
 _IN_PLACE_OF_A_VERB = re.compile("(?:目的|理由|前|機|対象|中心|めど|メド|もと|基|皮切り|きっかけ|最後)に$")
@@ -64,17 +64,19 @@ def parse(chunks: list[Bunsetsu], bold: bool = False) -> list[Phrase]:
 
 
 def _binding(chunks: list[Bunsetsu]) -> Iterator[int]:
-    """What must stay whichever head it has: conditions, deadlines, parties, antecedents, who is reported on."""
+    """What must stay whichever head it has: conditions and their like, parties, and antecedents."""
     request = _REQUEST.search(chunks[-1].text)
+    addressed = any(_POLITE.search(chunk.text) for chunk in chunks) or request
     for index, chunk in enumerate(chunks):
         deadline = request and _DEADLINE.search(chunk.text)
+        restricts = addressed and chunk.role is Role.ADNOMINAL and GUARD.search(chunk.text)  # 未納の方は
         party = chunk.comma and _is_conjunct(chunk)
         referred_to = (
             chunk.comma
             and chunk.predicate
             and any(_REFERS_BACK.match(c.text) for c in chunks[index + 1 : index + 4])
         )
-        if chunk.role is Role.CONDITION or deadline or party or referred_to:
+        if chunk.role is Role.CONDITION or deadline or restricts or party or referred_to:
             yield index
     if _REPORTS.match(chunks[-1].text.removeprefix("と")):
         yield from [index for index, chunk in enumerate(chunks) if _is_subject(chunk)][1:2]
@@ -102,10 +104,6 @@ class _Tree:
         if head.verb and head.role is Role.ADNOMINAL and self._heads.count(head_index) == 1:
             return False  # "起きた地震" says nothing without its when or where
         match chunk.role:
-            case Role.TOPIC:  # a headline can leave out who did it
-                return head_index in self._with_object and not any(
-                    _POLITE.search(c.text) for c in self._chunks
-                )
             case Role.CLAUSE:
                 lends_subject = index in self._with_subject and head_index not in self._with_subject
                 joined = head_index == index + 1 and not chunk.comma
@@ -132,7 +130,9 @@ class _Tree:
         if chunk.role is Role.ADNOMINAL:
             noun = self._chunks[head_index].noun
             return len(noun) > 1 and not _NEEDS_CONTENT.search(noun)
-        return head_index > index + 1 and not (chunk.text.endswith(("が", "を")) or _is_conjunct(chunk))
+        if chunk.role is Role.TOPIC:  # a headline can leave out who did it
+            return head_index in self._with_object and not any(_POLITE.search(c.text) for c in self._chunks)
+        return head_index > index + 1 and not (chunk.text.endswith(("が", "を", "と")) or _is_conjunct(chunk))
 
 
 def _attach(chunks: list[Bunsetsu]) -> list[int]:
@@ -179,6 +179,8 @@ def _accepts(head: Bunsetsu, chunk: Bunsetsu, adjacent: bool) -> bool:
         return False
     if _is_conjunct(chunk):
         return head.role is not Role.ADNOMINAL or (head.verb and adjacent)  # "AとB", or "Aと会う"
+    if chunk.text.endswith("から") and not chunk.predicate:
+        return head.predicate or (adjacent and head.text[:1].isdigit())  # "開業から10年"
     if chunk.comma and role in (Role.ARGUMENT, Role.SETTING):
         return head.predicate and head.role is not Role.ADNOMINAL
     if adjacent and chunk.text.endswith("を") and _IN_PLACE_OF_A_VERB.match(head.text):
