@@ -82,21 +82,7 @@ def step(scores: Floats, targets: NDArray[np.bool_], reach: float, *, exclusive:
     place where it lands, so it never overshoots, and `step_back` can find it again from there.
     """
     scores = scores.astype(np.float64)
-
-    def land(offset: float) -> Floats:
-        # The new log-probabilities z solve z + reach * exp(z) = scores + reach * targets - offset.
-        return _lambert_w_of_exp(scores + reach * targets - offset + np.log(reach)) / reach
-
-    if not exclusive:
-        return _independent_step(scores, targets, reach)
-    offset = float(scores.max())
-    for _ in range(50):
-        landed = land(offset)
-        total = landed.sum()
-        if abs(total - 1) < 1e-5:
-            break
-        offset += (total - 1) / (landed / (1 + reach * landed)).sum()
-    return reach * (targets - landed)
+    return (_exclusive_step if exclusive else _independent_step)(scores, targets, reach)
 
 
 def step_back(scores: Floats, targets: NDArray[np.bool_], reach: float, *, exclusive: bool) -> Floats:
@@ -110,13 +96,39 @@ def step_back(scores: Floats, targets: NDArray[np.bool_], reach: float, *, exclu
     return move * float(limit / max(np.abs(move).max(), limit))
 
 
+def _exclusive_step(scores: Floats, targets: NDArray[np.bool_], reach: float) -> Floats:
+    """Finds, by Newton's method, the normalizer at which the new probabilities add up to one."""
+
+    def land(normalizer: float) -> Floats:
+        # The new log-probabilities z solve z + reach * exp(z) = scores + reach * targets - normalizer.
+        return _lambert_w_of_exp(scores + reach * targets - normalizer + np.log(reach)) / reach
+
+    normalizer = float(scores.max())
+    for _ in range(50):
+        landed = land(normalizer)
+        total = landed.sum()
+        if abs(total - 1) < 1e-5:
+            break
+        normalizer += (total - 1) / (landed / (1 + reach * landed)).sum()
+    return reach * (targets - landed)
+
+
 def _independent_step(scores: Floats, targets: NDArray[np.bool_], reach: float) -> Floats:
-    """Bisects for the move that equals reach * (target - probability after the move)."""
-    move = reach * (targets - 0.5)
-    for halving in range(2, 22):
-        wanted = reach * (targets - probabilities(scores + move, exclusive=False))
-        move = move + np.sign(wanted - move) * reach / 2**halving
-    return move
+    """Solves size = reach * (probability of the wrong answer after a move of that size).
+
+    In the size's logarithm the equation is convex, so Newton's method from an upper bound is safe.
+    """
+    signs = np.where(targets, 1.0, -1.0)
+    margins, log_reach = (signs * scores).clip(max=50), np.log(reach)
+    sizes = np.minimum(np.logaddexp(0, log_reach - margins), reach)
+    for _ in range(50):
+        loss = np.logaddexp(0, margins + sizes)
+        excess = np.log(sizes) + loss - log_reach
+        if (excess < 1e-5).all():
+            break
+        sizes *= np.exp(-excess / (1 - sizes * np.expm1(-loss)))
+    moves: Floats = signs * sizes
+    return moves
 
 
 def _lambert_w_of_exp(exponent: Floats) -> Floats:
