@@ -8,16 +8,14 @@ import pwd
 import socket
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 import msgspec
 
 from mailfilter.config.schema import Config
 from mailfilter.doors.control_wire import MAX_MESSAGES, VERSION, Action, Reply, Request, line
 from mailfilter.errors import Failure
-
-if TYPE_CHECKING:
-    from mailfilter.store.ledger import Changes
+from mailfilter.store.ledger import Changes
 
 _BATCH_BYTES = 4 * 2**20
 _PATIENCE_SECONDS = 120
@@ -33,6 +31,8 @@ def needed(config: Config) -> bool:
         return config.state.stat().st_uid != os.geteuid()
     except FileNotFoundError:
         return False
+    except PermissionError:
+        return True
 
 
 def require_own_state(config: Config) -> None:
@@ -51,11 +51,11 @@ def account_name(uid: int) -> str:
 
 def teach(
     config: Config, user: str | None, raws: Iterable[bytes], *, spam: bool | None, folder: str | None
-) -> "Changes":
+) -> Changes:
     return _change(config, "learn", user, raws, spam, folder)
 
 
-def forget(config: Config, user: str | None, raws: Iterable[bytes]) -> "Changes":
+def forget(config: Config, user: str | None, raws: Iterable[bytes]) -> Changes:
     return _change(config, "forget", user, raws)
 
 
@@ -71,9 +71,7 @@ def _change(
     raws: Iterable[bytes],
     spam: bool | None = None,
     folder: str | None = None,
-) -> "Changes":
-    from mailfilter.store.ledger import Changes
-
+) -> Changes:
     changes = Changes()
     for batch in _batches(raws, min(_BATCH_BYTES, config.serve.max_message_bytes)):
         request = Request(VERSION, action, user, [len(raw) for raw in batch], spam, folder)
