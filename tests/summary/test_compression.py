@@ -22,6 +22,16 @@ from tests.support.summaries import Texts, summarized, summary_of
             "Attached: signed contract for northern depot",
         ),
         (
+            "The review has moved to Thursday, because the figures from the northern depot are late.",
+            60,
+            "The review has moved to Thursday",
+        ),
+        (
+            "来週の予算会議は、資料の準備が遅れているため、木曜日の10時に変更になりました。",
+            25,
+            "来週の予算会議は木曜日の10時に変更になりました",
+        ),
+        (
             "After a long and rather tiring search, we have hired a new accountant for the northern depot.",
             35,
             "We have hired a new accountant",

@@ -52,6 +52,7 @@ def parse(words: list[Word], short: list[str], question: bool) -> list[Phrase]:
     letters = "".join([word.letter for word in words])
     phrases: list[Phrase] = []
     root = last = ROOT  # the sentence's first clause, and the phrase that the next one follows
+    waiting = ROOT  # a subordinate clause whose verb is yet to come
     clause_start = last_start = 0
     for (start, kind), (end, _) in pairwise([*_boundaries(letters).items(), (len(letters), "")]):
         span, own = words[start:end], letters[start:end]
@@ -63,6 +64,9 @@ def parse(words: list[Word], short: list[str], question: bool) -> list[Phrase]:
             continue
         if root == ROOT:
             root, clause_start = len(phrases) - 1, start
+        elif kind == "phrase" and waiting != ROOT and "i" not in own and _STRAY_VERB.match(own):
+            _require(phrases, last, waiting)  # "because the figures | from the depot are late"
+            waiting = ROOT
         elif _bears_on_clause(kind, own) or ("u" in own[:2] and " not only" in phrases[last].text):
             _require(phrases, last, root)
         elif kind != "rest" and _is_whole(letters[clause_start:start]):
@@ -74,6 +78,8 @@ def parse(words: list[Word], short: list[str], question: bool) -> list[Phrase]:
             if kind == "clause":
                 phrase.head, clause_start = root, start
         last, last_start = len(phrases) - 1, start
+        if kind != "phrase":
+            waiting = last if kind == "subordinate" and not _VERB.search(own) else ROOT
     if question and letters[0] not in "xwn":  # "It failed, can you help?" asks at its end
         _require(phrases, last, root)
     return phrases

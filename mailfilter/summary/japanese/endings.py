@@ -29,7 +29,7 @@ def readings(chunks: list[Bunsetsu]) -> Iterator[list[Bunsetsu]]:
         if chunk.role is Role.CLAUSE and chunk.comma and index:
             if reason := _POLITE_REASON.match(chunk.text):
                 yield _closed(chunks[: index + 1], reason[1])
-            elif past and (ending := _past(chunk.text)):
+            elif past and chunk.verb and (ending := _past(chunk.text)):
                 rest = "".join([later.text for later in chunks[index + 1 :]])
                 if not (_DOUBT.search(rest) or GUARD.search(rest)) and _is_past(chunks[-1], ending):
                     yield _closed(chunks[: index + 1], ending)
