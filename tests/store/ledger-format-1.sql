@@ -15,14 +15,14 @@ CREATE TABLE labels (
 INSERT INTO "labels" VALUES('','spam',1,'',X'6420E3CD5D393B1B2A8A0D56BAA12937','true',NULL);
 INSERT INTO "labels" VALUES('','spam',2,'',X'E1097A0112B443C10F5AE77174362F04','false',NULL);
 INSERT INTO "labels" VALUES('','spam',3,'',X'2EBC69071AE167413A3FBC48439B3C8C','false',4);
-INSERT INTO "labels" VALUES('sales','folders',1,'sales',X'191E281532CC78A1BC921071792EE016','"Budget"',NULL);
-INSERT INTO "labels" VALUES('sales','folders',2,'sales',X'29DF586B7D08EA710F7DD1F465648670','"Budget"',3);
 INSERT INTO "labels" VALUES('sales','tags',1,'sales',X'191E281532CC78A1BC921071792EE016','["due"]',NULL);
 INSERT INTO "labels" VALUES('sales','tags',2,'sales',X'29DF586B7D08EA710F7DD1F465648670','[]',NULL);
-INSERT INTO "labels" VALUES('sales','spam',1,'sales',X'191E281532CC78A1BC921071792EE016','false',NULL);
-INSERT INTO "labels" VALUES('sales','spam',2,'sales',X'29DF586B7D08EA710F7DD1F465648670','false',NULL);
+INSERT INTO "labels" VALUES('sales','folders',1,'sales',X'191E281532CC78A1BC921071792EE016','"Budget"',NULL);
+INSERT INTO "labels" VALUES('sales','folders',2,'sales',X'29DF586B7D08EA710F7DD1F465648670','"Budget"',3);
 INSERT INTO "labels" VALUES('','spam',5,'sales',X'191E281532CC78A1BC921071792EE016','false',NULL);
 INSERT INTO "labels" VALUES('','spam',6,'sales',X'29DF586B7D08EA710F7DD1F465648670','false',NULL);
+INSERT INTO "labels" VALUES('sales','spam',1,'sales',X'191E281532CC78A1BC921071792EE016','false',NULL);
+INSERT INTO "labels" VALUES('sales','spam',2,'sales',X'29DF586B7D08EA710F7DD1F465648670','false',NULL);
 INSERT INTO "labels" VALUES('sales','folders',4,'sales',X'29DF586B7D08EA710F7DD1F465648670','"\u65c5\u884c"',NULL);
 CREATE TABLE lessons (
             owner TEXT NOT NULL, fingerprint BYTEA NOT NULL,
@@ -39,14 +39,14 @@ CREATE TABLE models (
             PRIMARY KEY (owner, kind)
         );
 INSERT INTO "models" VALUES('','spam',6);
-INSERT INTO "models" VALUES('sales','folders',4);
 INSERT INTO "models" VALUES('sales','tags',2);
+INSERT INTO "models" VALUES('sales','folders',4);
 INSERT INTO "models" VALUES('sales','spam',2);
 CREATE TABLE owners (
             owner TEXT PRIMARY KEY, epoch TEXT NOT NULL, revision BIGINT NOT NULL, layout TEXT NOT NULL
         );
-INSERT INTO "owners" VALUES('','a5911eab58fe2216',3,'{}');
-INSERT INTO "owners" VALUES('sales','ca4df30c0a2ba1a3',5,'{"gone":["Old"],"junk":"迷惑メール"}');
+INSERT INTO "owners" VALUES('','03610d3507853f68',3,'{}');
+INSERT INTO "owners" VALUES('sales','ea8ff7ecef27344c',5,'{"gone":["Old"],"junk":"迷惑メール"}');
 CREATE INDEX labels_by_lesson ON labels (giver, fingerprint);
 CREATE INDEX labels_withdrawn ON labels (owner, kind, withdrawn) WHERE withdrawn IS NOT NULL;
 COMMIT;
