@@ -16,10 +16,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from mailfilter.assessment import Assessment
 from mailfilter.config.history import HistorySettings
 from mailfilter.config.schema import Config
 from mailfilter.counters import Counters
-from mailfilter.engine.assessment import Assessment
 from mailfilter.engine.engine import Engine
 from mailfilter.store import history_index
 from mailfilter.store.history import EVERYONE, History, last_id, open_history

@@ -24,7 +24,7 @@ from pathlib import Path
 
 from mailfilter.config.schema import Config
 from mailfilter.engine.engine import Engine
-from mailfilter.models.snapshots import SnapshotFiles
+from mailfilter.store.snapshots import SnapshotFiles
 
 FOLDERS = 100
 LESSONS_PER_USER = 2000

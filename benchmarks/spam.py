@@ -21,7 +21,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mailfilter.engine.assessment import probability
+from mailfilter.assessment import probability
 from mailfilter.message.parse import parse
 
 Mail = Sequence[tuple[bool, Path]]  # whether it is spam, and its file

@@ -51,7 +51,7 @@ spam:                           # docs/spam.md
 folders:                        # docs/folders.md
   enabled: true
   precision: 0.93               # routes only where at least this share is expected to be right
-  penalty: l2                   # or l1, for a smaller model
+  penalty: l2                   # or l1
 
 summary:                        # docs/summaries.md
   enabled: true

@@ -8,7 +8,7 @@ import mmap
 from bisect import bisect_left
 from typing import Literal, get_args
 
-from mailfilter.engine.assessment import Verdict
+from mailfilter.assessment import Verdict
 
 Door = Literal["smtp", "lmtp", "milter", "spamd", "pipe"]
 Outcome = Literal["delivered", "rejected", "deferred", "scanned"]

@@ -23,10 +23,10 @@ from mailfilter.doors.smtp.route import Route
 from mailfilter.doors.smtp.tls import client_context
 from mailfilter.errors import Failure
 from mailfilter.learning.follower import publish_all
-from mailfilter.models.snapshots import Snapshots
 from mailfilter.service.exposure import check_addresses
 from mailfilter.store.audit import audit_state, audit_store, require_writable
 from mailfilter.store.database import exists
+from mailfilter.store.snapshots import Snapshots
 from mailfilter.text.display import printable
 from mailfilter.text.japanese import tagger
 

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from mailfilter.assessment import Assessment
 from mailfilter.cli.arguments import add_paths, add_user
 from mailfilter.cli.batch import print_each
 from mailfilter.config.schema import Config
-from mailfilter.engine.assessment import Assessment
 from mailfilter.engine.engine import Engine
 from mailfilter.engine.judge import Judgement
 from mailfilter.features.groups import Group

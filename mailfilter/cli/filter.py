@@ -14,11 +14,11 @@ import sys
 from argparse import ArgumentParser, Namespace
 from typing import NoReturn
 
+from mailfilter.assessment import Assessment
 from mailfilter.cli.arguments import add_user
 from mailfilter.config.schema import Config
 from mailfilter.doors import control_client
 from mailfilter.doors.control_rights import owner_to_filter_for
-from mailfilter.engine.assessment import Assessment
 from mailfilter.engine.headers import render, subject_tag
 from mailfilter.errors import Failure
 from mailfilter.message.stamp import stamp

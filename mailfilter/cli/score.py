@@ -8,10 +8,10 @@ from argparse import ArgumentParser, Namespace
 
 import msgspec
 
+from mailfilter.assessment import Assessment
 from mailfilter.cli.arguments import add_paths, add_user
 from mailfilter.cli.batch import print_each
 from mailfilter.config.schema import Config
-from mailfilter.engine.assessment import Assessment
 from mailfilter.engine.engine import Engine
 from mailfilter.learning.follower import catch_up
 from mailfilter.text.display import printable

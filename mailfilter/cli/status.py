@@ -14,12 +14,12 @@ from wcwidth import wcswidth
 from mailfilter.config.schema import Config
 from mailfilter.config.users import SITE
 from mailfilter.learning.publisher import Publisher
-from mailfilter.models.snapshots import Snapshots
 from mailfilter.models.spam import missing_lessons
 from mailfilter.store.database import Database, connect, exists
 from mailfilter.store.journal import FOLDERS, SPAM, TAGS, Journal
 from mailfilter.store.owners import marks
 from mailfilter.store.schema import LEDGER
+from mailfilter.store.snapshots import Snapshots
 from mailfilter.text.display import printable
 
 

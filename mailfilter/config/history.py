@@ -7,7 +7,7 @@ from msgspec import Meta
 from mailfilter.config.section import Section
 
 
-class HistorySettings(Section):
+class HistorySettings(Section, frozen=True):
     enabled: bool = True
     days: Annotated[float, Meta(gt=0, le=36500)] = 30
     max_entries: Annotated[int, Meta(gt=0)] = 1_000_000

@@ -7,7 +7,7 @@ from mailfilter.config.section import Section
 _ORIGIN = re.compile(r"https?://(?:[\w.-]+|\[[\da-f:]+\])(?::\d{1,5})?/?", re.IGNORECASE)
 
 
-class WebSettings(Section):
+class WebSettings(Section, frozen=True):
     url: str | None = None  # how browsers reach the pages, where that is not the listening address
 
     def __post_init__(self) -> None:

@@ -4,13 +4,13 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from mailfilter.assessment import Assessment
 from mailfilter.config.schema import Config
 from mailfilter.counters import Door, Outcome, Tally
 from mailfilter.doors.access import Access
 from mailfilter.doors.board import Board
 from mailfilter.doors.guard import Guard, Raw
 from mailfilter.doors.log import log_fields
-from mailfilter.engine.assessment import Assessment
 from mailfilter.engine.engine import Engine
 from mailfilter.folder_names import INBOX
 from mailfilter.message.stamp import stamp

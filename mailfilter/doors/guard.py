@@ -16,8 +16,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn, Protocol
 
+from mailfilter.assessment import Assessment
 from mailfilter.doors.board import Board
-from mailfilter.engine.assessment import Assessment
 from mailfilter.message.stamp import header_length
 
 LARGE_BYTES = 1024 * 1024

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
 
+from mailfilter.assessment import Assessment
 from mailfilter.counters import Outcome
 from mailfilter.doors import milter_wire as wire
 from mailfilter.doors.desk import REJECTION, Desk
@@ -18,7 +19,6 @@ from mailfilter.doors.log import log
 from mailfilter.doors.milter_wire import Client, Command, Option
 from mailfilter.doors.spool import Spool
 from mailfilter.doors.streams import HUNG_UP, send
-from mailfilter.engine.assessment import Assessment
 from mailfilter.engine.headers import render, subject_tag
 from mailfilter.message.stamp import is_ours, tag_subject
 from mailfilter.text.display import printable

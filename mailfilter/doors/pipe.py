@@ -2,11 +2,11 @@
 
 import asyncio
 
+from mailfilter.assessment import Assessment
 from mailfilter.config.schema import Config
 from mailfilter.counters import Counters
 from mailfilter.doors.board import Board
 from mailfilter.doors.guard import Guard
-from mailfilter.engine.assessment import Assessment
 from mailfilter.engine.engine import Engine
 from mailfilter.learning.follower import catch_up
 from mailfilter.message.stamp import stamp

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain
 
+from mailfilter.assessment import Assessment, log_odds_of
 from mailfilter.config.schema import Config
 from mailfilter.doors import spamd_wire as wire
 from mailfilter.doors.control_rights import named_user
@@ -18,7 +19,6 @@ from mailfilter.doors.log import log
 from mailfilter.doors.spamd_wire import Request
 from mailfilter.doors.spool import Spool
 from mailfilter.doors.streams import HUNG_UP, read_chunks, send, spool_in
-from mailfilter.engine.assessment import Assessment, log_odds_of
 from mailfilter.engine.headers import render, subject_tag
 from mailfilter.errors import Failure
 from mailfilter.learning.direct import forget_messages, teach_messages

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from mailfilter.assessment import Assessment, Choice
 from mailfilter.config.schema import Config
 from mailfilter.config.users import SITE
-from mailfilter.engine.assessment import Assessment, Choice
 from mailfilter.engine.judge import Judge, Judgement
 from mailfilter.errors import Failure
 from mailfilter.features.extract import Extractor
@@ -17,10 +17,10 @@ from mailfilter.features.wording import WORD
 from mailfilter.message.message import Message
 from mailfilter.message.parse import parse
 from mailfilter.models.folders import FolderModel
-from mailfilter.models.snapshots import Models, Snapshots
 from mailfilter.models.spam import SpamModel
 from mailfilter.models.tags import TagModel
 from mailfilter.store.owners import Layout
+from mailfilter.store.snapshots import Models, Snapshots
 
 EVIDENCE_SHOWN = 5
 

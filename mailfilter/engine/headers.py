@@ -5,8 +5,8 @@ Whatever the mail said, a value is printable ASCII (RFC 2047 where need be), fol
 
 from binascii import b2a_base64
 
+from mailfilter.assessment import Assessment, log_odds_of
 from mailfilter.config.schema import Config
-from mailfilter.engine.assessment import Assessment, log_odds_of
 from mailfilter.text.display import printable
 
 _WIDTH = 76  # RFC 2047 section 2, for lines with encoded words

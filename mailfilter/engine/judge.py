@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mailfilter.assessment import Evidence, Verdict, log_odds_of
 from mailfilter.config.spam import SpamSettings
-from mailfilter.engine.assessment import Evidence, Verdict, log_odds_of
 from mailfilter.engine.rules import DECISIVE, Rules
 from mailfilter.features.hashing import Features
 from mailfilter.message.message import Message

@@ -1,7 +1,7 @@
 """The administrator's own rules: allowed and blocked senders, and header and keyword rules."""
 
+from mailfilter.assessment import Evidence
 from mailfilter.config.spam import Rule, SpamSettings
-from mailfilter.engine.assessment import Evidence
 from mailfilter.features import authentication
 from mailfilter.features.addresses import mailbox
 from mailfilter.message.message import Message

@@ -8,8 +8,8 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from mailfilter.assessment import log_odds_of, probability
 from mailfilter.config.spam import SpamSettings
-from mailfilter.engine.assessment import log_odds_of, probability
 from mailfilter.evaluation import measures
 from mailfilter.evaluation.examples import Example
 from mailfilter.evaluation.measures import Curve, Flags, Quality

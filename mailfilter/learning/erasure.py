@@ -6,11 +6,11 @@ from collections import Counter
 from mailfilter.config.schema import Config
 from mailfilter.config.users import SITE
 from mailfilter.learning.publisher import Publisher
-from mailfilter.models.snapshots import SnapshotFiles
 from mailfilter.store.catalog import GROUPS, LEDGER_GROUP, opened, tables_of
 from mailfilter.store.connection import Database
 from mailfilter.store.journal import SPAM
 from mailfilter.store.ledger import Ledger
+from mailfilter.store.snapshots import SnapshotFiles
 
 
 def erase(config: Config, user: str) -> Counter[str]:

@@ -13,9 +13,9 @@ from mailfilter.config.schema import Config
 from mailfilter.config.users import SITE
 from mailfilter.errors import Failure
 from mailfilter.learning.publisher import Publisher
-from mailfilter.models.snapshots import SnapshotFiles, Version, snapshot_root
 from mailfilter.store.database import Database, connect, exists
 from mailfilter.store.owners import Mark, marks
+from mailfilter.store.snapshots import SnapshotFiles, Version, snapshot_root
 
 log = logging.getLogger(__name__)
 

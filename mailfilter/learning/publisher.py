@@ -15,12 +15,12 @@ from mailfilter.learning.kinds import KINDS, Kind
 from mailfilter.learning.replay import Replay
 from mailfilter.learning.vectors import Vectors
 from mailfilter.models import arrays
-from mailfilter.models.snapshots import LAYOUT, Snapshot, SnapshotFiles
 from mailfilter.store import private
 from mailfilter.store.connection import Damaged, Database
 from mailfilter.store.journal import Checkpoint, Journal
 from mailfilter.store.ledger import Ledger
 from mailfilter.store.owners import Layout, epoch_of, layout_of
+from mailfilter.store.snapshots import LAYOUT, Snapshot, SnapshotFiles
 
 log = logging.getLogger(__name__)
 

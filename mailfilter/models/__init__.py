@@ -1,1 +1,1 @@
-"""The learners, and the mapped arrays that hold what they learned."""
+"""The learners, and the arrays that hold what they learned."""

@@ -1,1 +1,1 @@
-"""The database: the ledger of lessons, and the history of deliveries."""
+"""What is kept: the ledger of lessons, the history of deliveries, and the models' snapshots."""

@@ -14,10 +14,10 @@ from mailfilter.config.schema import Config
 from mailfilter.errors import Failure
 from mailfilter.message.extract import unpack
 from mailfilter.models import arrays
-from mailfilter.models.snapshots import snapshot_root
 from mailfilter.store.catalog import GROUPS, opened
 from mailfilter.store.connection import Damaged, Database
 from mailfilter.store.database import connect, exists
+from mailfilter.store.snapshots import snapshot_root
 
 MIN_FREE_BYTES = 100 << 20  # the site's snapshot, its draft, and a checkpoint on its way to the ledger
 

@@ -11,8 +11,8 @@ from typing import Any, Literal, NamedTuple, Self
 import msgspec
 import zstandard
 
+from mailfilter.assessment import Choice, Evidence, Verdict
 from mailfilter.config.schema import Config
-from mailfilter.engine.assessment import Choice, Evidence, Verdict
 from mailfilter.message.message import Message
 from mailfilter.store.connection import Database, Row
 from mailfilter.store.database import connect

@@ -17,10 +17,10 @@ from typing import NamedTuple
 import msgspec
 import zstandard
 
+from mailfilter.assessment import Assessment, Verdict
 from mailfilter.config.schema import Config
 from mailfilter.config.users import SITE
 from mailfilter.counters import Door, Outcome, Tally
-from mailfilter.engine.assessment import Assessment, Verdict
 from mailfilter.store.connection import Database
 from mailfilter.store.history import (
     HIGHEST_SCORE,

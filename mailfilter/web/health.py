@@ -11,10 +11,10 @@ from aiohttp import web
 from mailfilter.config.schema import Config
 from mailfilter.config.users import SITE
 from mailfilter.errors import Failure
-from mailfilter.models.snapshots import Snapshots
 from mailfilter.models.spam import SpamModel
 from mailfilter.store import history, owners
 from mailfilter.store.database import connect
+from mailfilter.store.snapshots import Snapshots
 
 _FRESH_SECONDS = 0.5
 _PATIENCE_SECONDS = 4

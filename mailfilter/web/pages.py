@@ -6,7 +6,7 @@ import re
 from aiohttp import web
 from yarl import URL
 
-from mailfilter.engine.assessment import log_odds_of
+from mailfilter.assessment import log_odds_of
 from mailfilter.folder_names import INBOX
 from mailfilter.store.history import Entry, Label, View
 from mailfilter.store.history_search import MAX_QUERY_CHARS, search

@@ -5,7 +5,7 @@ from datetime import datetime
 import jinja2
 from aiohttp import web
 
-from mailfilter.engine.assessment import probability
+from mailfilter.assessment import probability
 from mailfilter.text.display import printable
 
 

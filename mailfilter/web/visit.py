@@ -19,10 +19,10 @@ from yarl import URL
 from mailfilter.config.schema import Config
 from mailfilter.config.users import SITE
 from mailfilter.engine.engine import Engine
-from mailfilter.models.snapshots import Snapshots
 from mailfilter.store import history_tokens
 from mailfilter.store.connection import Database
 from mailfilter.store.history import EVERYONE, History, Scope, open_history
+from mailfilter.store.snapshots import Snapshots
 
 COOKIE = "mailfilter"
 

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mailfilter.assessment import Assessment
 from mailfilter.config.schema import Config
 from mailfilter.doors.spamd import spam_header
 from mailfilter.doors.spamd_wire import Request, Unpacker
-from mailfilter.engine.assessment import Assessment
 from tests.support.daemons import eventually, public_folder
 from tests.support.exim import Exim
 from tests.support.site import BUDGET_FOLDER, FORGED, SALES, SENDER, mail, our_headers, parsed

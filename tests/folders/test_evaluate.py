@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+from mailfilter.assessment import log_odds_of
 from mailfilter.config.folders import FolderSettings
 from mailfilter.config.spam import SpamSettings
-from mailfilter.engine.assessment import log_odds_of
 from mailfilter.evaluation import measures
 from mailfilter.evaluation.examples import in_date_order
 from mailfilter.evaluation.folders import evaluate_folders

@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 from mailfilter.config.load import load_config
-from mailfilter.models.snapshots import snapshot_root
 from mailfilter.parallel import cores
+from mailfilter.store.snapshots import snapshot_root
 from tests.support import lessons
 from tests.support.command import PROGRAM
 from tests.support.daemons import PATIENCE, eventually, public_folder

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mailfilter.assessment import log_odds_of
 from mailfilter.config.spam import SpamSettings
-from mailfilter.engine.assessment import log_odds_of
 from mailfilter.features.extract import Extractor
 from mailfilter.message.parse import parse
 from mailfilter.models import bayes

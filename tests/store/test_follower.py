@@ -12,8 +12,8 @@ from mailfilter.learning import follower, refitter
 from mailfilter.learning.erasure import erase
 from mailfilter.learning.follower import Follower, catch_up
 from mailfilter.learning.teacher import Teacher
-from mailfilter.models.snapshots import SnapshotFiles
 from mailfilter.store.database import connect
+from mailfilter.store.snapshots import SnapshotFiles
 from tests.support.daemons import eventually
 from tests.support.lessons import (
     another_machine,

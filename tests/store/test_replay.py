@@ -12,11 +12,11 @@ from mailfilter.learning.follower import catch_up
 from mailfilter.learning.publisher import Publisher
 from mailfilter.learning.teacher import Teacher
 from mailfilter.message.extract import unpack
-from mailfilter.models.snapshots import SnapshotFiles
 from mailfilter.models.spam import SpamModel
 from mailfilter.store.database import connect
 from mailfilter.store.journal import SPAM, Journal
 from mailfilter.store.ledger import Changes
+from mailfilter.store.snapshots import SnapshotFiles
 from tests.support.lessons import (
     TOPICS,
     contents,

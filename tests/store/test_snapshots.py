@@ -10,7 +10,7 @@ from mailfilter.config.users import SITE
 from mailfilter.errors import Failure
 from mailfilter.learning.follower import catch_up
 from mailfilter.models import arrays, snapshots
-from mailfilter.models.snapshots import SnapshotFiles, Snapshots
+from mailfilter.store.snapshots import SnapshotFiles, Snapshots
 from tests.support.lessons import contents, course, lesson, models, teach
 
 TYPES = st.sampled_from(["u1", "<u2", "<f4", "<i8", "?", "<U3", [("count", "<u2"), ("weight", "<f4")]])

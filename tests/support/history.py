@@ -1,7 +1,7 @@
 """Fills a history through the real recorder."""
 
+from mailfilter.assessment import Assessment
 from mailfilter.counters import Counters
-from mailfilter.engine.assessment import Assessment
 from mailfilter.message.message import Message
 from mailfilter.store.history_recorder import Recorder
 

@@ -11,9 +11,9 @@ from mailfilter.learning.teacher import Teacher
 from mailfilter.message.extract import pack
 from mailfilter.message.parse import parse
 from mailfilter.models import arrays
-from mailfilter.models.snapshots import Snapshots
 from mailfilter.store.database import connect
 from mailfilter.store.ledger import Lesson
+from mailfilter.store.snapshots import Snapshots
 from tests.support.mail import letter
 
 TOPICS = {

@@ -6,6 +6,7 @@ There is no queue. A positive final reply is only ever the next hop's own.
 import asyncio
 from itertools import chain
 
+from mailfilter.assessment import Assessment
 from mailfilter.counters import Door, Outcome
 from mailfilter.doors.desk import REJECTION, Desk
 from mailfilter.doors.smtp.commands import Party, queue_id_of
@@ -14,7 +15,6 @@ from mailfilter.doors.smtp.loops import count_pass
 from mailfilter.doors.smtp.maildir_hop import storage_refusal
 from mailfilter.doors.smtp.reply import Refusal
 from mailfilter.doors.spool import CHUNK_BYTES, Spool
-from mailfilter.engine.assessment import Assessment
 from mailfilter.engine.headers import render, subject_tag
 from mailfilter.message.stamp import header_length, stamp_header
 

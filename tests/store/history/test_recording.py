@@ -3,9 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 from msgspec.structs import replace
 
+from mailfilter.assessment import Assessment, Choice, Evidence
 from mailfilter.config.history import HistorySettings
 from mailfilter.counters import Counters
-from mailfilter.engine.assessment import Assessment, Choice, Evidence
 from mailfilter.store import history_recorder
 from mailfilter.store.history import DAY, EVERYONE, MAX_BATCH, History, Scope, day_of, open_history
 from mailfilter.store.history_keeper import expire
