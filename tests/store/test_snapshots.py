@@ -9,7 +9,8 @@ from hypothesis.extra import numpy as strategies
 from mailfilter.config.users import SITE
 from mailfilter.errors import Failure
 from mailfilter.learning.follower import catch_up
-from mailfilter.models import arrays, snapshots
+from mailfilter.models import arrays
+from mailfilter.store import snapshots
 from mailfilter.store.snapshots import SnapshotFiles, Snapshots
 from tests.support.lessons import contents, course, lesson, models, teach
 
