@@ -1,6 +1,6 @@
 """Times recording, indexing and searching a large history, filled by repeating your own mail.
 
-    python benchmarks/history.py CORPUS... [--entries 1000000] [--words budget 予算] [--database URL]
+    python -m benchmarks.history CORPUS... [--entries 1000000] [--words budget 予算] [--database URL]
 
 A corpus is a folder whose `index` has a `label<TAB>path` line for each message. Costs are the CPU time of
 all threads, without a PostgreSQL server's. Give only an empty database: it is left filled.
@@ -16,6 +16,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from benchmarks.corpus import read_index
 from mailfilter.assessment import Assessment
 from mailfilter.config.history import HistorySettings
 from mailfilter.config.schema import Config
@@ -42,7 +43,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as state:
         config = Config(state=Path(state), database=args.database)
         engine = Engine(config)
-        mail = [engine.assess(raw) for corpus in args.corpora for raw in read(corpus)]
+        files = [file for corpus in args.corpora for _, file in read_index(corpus)[:MESSAGES_A_CORPUS]]
+        mail = [engine.assess(file.read_bytes()) for file in files]
         if not all(assessment.message for assessment in mail):
             raise SystemExit("an analysis failed, and would make the figures too good")
         timed = min(args.entries, WITH_EXTRACTS)
@@ -50,11 +52,6 @@ def main() -> None:
             record(config, mail, timed)
         record(replace(config, history=HistorySettings(extract_days=0)), mail, args.entries - timed)
         time_index_and_searches(config, args.words)
-
-
-def read(corpus: Path) -> Iterator[bytes]:
-    for line in (corpus / "index").read_text().splitlines()[:MESSAGES_A_CORPUS]:
-        yield (corpus / line.split("\t")[1]).read_bytes()
 
 
 def record(config: Config, mail: list[Assessment], count: int) -> None:

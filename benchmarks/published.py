@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from benchmarks.labelled import read_corpus
+from benchmarks.corpus import read_vectors
 from mailfilter.config.folders import FolderSettings
 from mailfilter.evaluation.measures import Quality
 from mailfilter.features.groups import Group, Vector
@@ -67,7 +67,7 @@ def bayes_topics(training: csr_array, topics: np.ndarray, tests: csr_array, size
 
 
 def newsgroups(corpus: Path) -> None:
-    vectors, labels = read_corpus(corpus)
+    vectors, labels = read_vectors(corpus)
     names, groups = np.unique(labels, return_inverse=True)
     words = word_counts(vectors, (*TEXT, Group.SENDER))
     accuracies = []
@@ -83,7 +83,7 @@ def newsgroups(corpus: Path) -> None:
 
 
 def reuters(corpus: Path) -> None:
-    vectors, labels = read_corpus(corpus)
+    vectors, labels = read_vectors(corpus)
     topics = [tuple(filter(None, label.split(","))) for label in labels]
     names = sorted({name for some in topics for name in some})
     trained, tested = slice(MODAPTE_TRAINING), slice(MODAPTE_TRAINING, None)

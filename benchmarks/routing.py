@@ -1,12 +1,14 @@
 """Routing accuracy on corpora whose labels are folders, replayed in the order of their index.
 
-python -m benchmarks.routing [--block N] CORPUS...
+    python -m benchmarks.routing [--block N] CORPUS...
+
+A corpus is a folder whose `index` has a `folder<TAB>path` line for each message.
 """
 
 import argparse
 from pathlib import Path
 
-from benchmarks.labelled import read_corpus
+from benchmarks.corpus import read_vectors
 from mailfilter.config.folders import FolderSettings
 from mailfilter.evaluation.folders import evaluate_folders
 
@@ -18,7 +20,7 @@ def main() -> None:
     parser.add_argument("--penalty", choices=["l2", "l1"], default="l2")
     args = parser.parse_args()
     for corpus in args.corpora:
-        report = evaluate_folders(*read_corpus(corpus), FolderSettings(penalty=args.penalty), args.block)
+        report = evaluate_folders(*read_vectors(corpus), FolderSettings(penalty=args.penalty), args.block)
         if report is None:
             parser.error(f"{corpus} needs two folders, and more than one block of mail")
         print(

@@ -4,7 +4,7 @@ The corpus's messages are repeated, each copy with words of its own, until there
 Prints a JSON line for each step. Memory is the peak proportional set size of all the step's processes.
 
 Example:
-  python benchmarks/scale.py CORPUS --messages 100000 --users 1000 [--database postgresql://EMPTY]
+  python -m benchmarks.scale CORPUS --messages 100000 --users 1000 [--database postgresql://EMPTY]
 """
 
 import argparse
@@ -22,6 +22,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from benchmarks.corpus import read_index
+from benchmarks.sizes import memory_mb, size_mb
 from mailfilter.config.schema import Config
 from mailfilter.engine.engine import Engine
 from mailfilter.store.snapshots import SnapshotFiles
@@ -32,13 +34,13 @@ LESSONS_PER_USER = 2000
 
 def copies(corpus):
     """Endless (folder, message) pairs. One in ten is in Junk."""
-    lines = [line.split("\t") for line in (corpus / "index").read_text().splitlines()]
+    lines = read_index(corpus)
     labels = sorted({label for label, _ in lines})
     chance = random.Random(0)
     for number, (position, (label, path)) in enumerate(itertools.cycle(enumerate(lines))):
         folder = (labels.index(label) + len(labels) * (position // 10)) % FOLDERS
         words = " ".join(chance.randbytes(4).hex() for _ in range(10))
-        head, body = re.split(rb"\r?\n\r?\n", (corpus / path).read_bytes() + b"\n\n", maxsplit=1)
+        head, body = re.split(rb"\r?\n\r?\n", path.read_bytes() + b"\n\n", maxsplit=1)
         head = re.sub(rb"(?im)^message-id:.*", b"", head).replace(b"\n\n", b"\n").strip()
         raw = b"%b\nMessage-ID: <%d@example.org>\n\n%b\n%b" % (head, number, words.encode(), body)
         yield "Junk" if position % 10 == 0 else f"Folder{folder}", raw
@@ -52,17 +54,6 @@ def fill(maildir, mail):
         file = maildir / f".{folder}/cur/{10**9 + number}.M0P0.host:2,S"
         file.write_bytes(raw)
         os.utime(file, (10**9 + number, 10**9 + number))
-
-
-def memory_mb(pid):
-    with suppress(OSError, TypeError):  # it has just ended
-        own = int(re.search(r"Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text())[1]) / 1024
-        return own + sum(map(memory_mb, Path(f"/proc/{pid}/task/{pid}/children").read_text().split()))
-    return 0
-
-
-def size_mb(*paths):
-    return round(sum(path.stat().st_size for path in paths if path.is_file()) / 2**20, 1)
 
 
 def report(step, **figures):

@@ -27,6 +27,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
+from benchmarks.corpus import read_index
+from benchmarks.sizes import private_mb
 from tests.support.command import PROGRAM
 from tests.support.daemons import free_port
 from tests.support.relay import RECIPIENT, SENDER, Relay
@@ -56,8 +58,7 @@ def be_next_hop(port: int, receipts: Path) -> None:
 
 class Soak:
     def __init__(self, folder: Path, corpus: Path, total: int) -> None:
-        rows = [line.split("\t") for line in (corpus / "index").read_text().splitlines()]
-        self.corpus = [(label, corpus / path) for label, path in rows]
+        self.corpus = read_index(corpus)
         self.total, self.receipts, self.hop_port = total, folder / "receipts", free_port()
         settings = {"next_hop": f"smtp://127.0.0.1:{self.hop_port}", "workers": None}
         self.relay = Relay(folder, {"serve": settings})
@@ -160,7 +161,7 @@ class Soak:
     def weigh(self) -> None:
         if self.calm:
             with suppress(OSError, ValueError):  # the last kill may be under way
-                self.memory.append(max(map(private_megabytes, self.relay.workers())))
+                self.memory.append(max(map(private_mb, self.relay.workers())))
 
     def report(self) -> dict[str, float]:
         arrivals = Counter(self.receipts.read_text().split())
@@ -185,11 +186,6 @@ class Soak:
             "bounces": 0,
             **self.events,
         }
-
-
-def private_megabytes(pid: int) -> float:
-    sizes = re.findall(r"Private_(?:Clean|Dirty): +(\d+) kB", Path(f"/proc/{pid}/smaps_rollup").read_text())
-    return sum(map(int, sizes)) / 1024
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import partial
 
-from benchmarks.soak import private_megabytes
+from benchmarks.sizes import private_mb
 from benchmarks.speed import clients, mail
 from benchmarks.speed.site import Site, learn_store, time_processes
 from benchmarks.speed.table import Row, expect
@@ -61,9 +61,7 @@ class Door:
         if self._arrived:
             arrived, sent = self._arrived(), len(self._sent)
             expect(arrived == sent, f"{arrived} of {sent} messages arrived with a real score")
-        return Row(
-            name, len(latencies), seconds, latencies, max(map(private_megabytes, self.relay.workers()))
-        )
+        return Row(name, len(latencies), seconds, latencies, max(map(private_mb, self.relay.workers())))
 
 
 def relay(site: Site) -> Iterator[Row]:

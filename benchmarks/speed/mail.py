@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.corpus import read_index
 from mailfilter.errors import Failure
 from mailfilter.mailboxes.paths import Source, find_messages
 from mailfilter.mailboxes.sources import File, read_message
@@ -40,9 +41,8 @@ def find(paths: Sequence[str]) -> list[tuple[Source, bool]]:
     """Each message, and whether it counts as spam. If no index names any spam, every fifth does."""
     found: list[tuple[Source, bool]] = []
     for path in paths:
-        if (index := Path(path, "index")).is_file():
-            rows = [line.partition("\t") for line in index.read_text("utf-8-sig").splitlines() if line]
-            found += [(File(str(Path(path, name))), label == "spam") for label, _, name in rows]
+        if Path(path, "index").is_file():
+            found += [(File(str(file)), label == "spam") for label, file in read_index(Path(path))]
         else:
             found += [(source, False) for source in find_messages([path])]
     found = [(source, spam) for source, spam in found if _is_readable(source)]

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cached_property
 from pathlib import Path
 
-from benchmarks.scale import memory_mb, size_mb
+from benchmarks.sizes import memory_mb, size_mb
 from benchmarks.speed.mail import Mail
 from benchmarks.speed.table import Row, expect
 from mailfilter.folder_names import INBOX, JUNK
