@@ -24,8 +24,7 @@ class Judgement(NamedTuple):
     def strongest(self, features: Features, count: int) -> tuple[Evidence, ...]:
         """Every rule that matched, then the `count` features that weighed most."""
         contributions = self.score.contributions
-        weights = -np.abs(contributions)
-        top = weights.argpartition(min(count, len(weights) - 1))[:count].tolist()
+        top = np.abs(contributions).argpartition(-min(count, len(contributions)))[-count:].tolist()
         named = [Evidence(features.name(index), contributions.item(index)) for index in top]
         if self.score.script_discount < -0.5:
             named.append(Evidence("little-ham-in-this-script", self.score.script_discount))

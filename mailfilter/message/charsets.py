@@ -32,7 +32,8 @@ _LABEL = re.compile(r"""charset\s*=\s*["']?([\w.:-]{1,40})""", re.IGNORECASE | r
 
 def declared(headers: dict[str, list[str]], html: bytes = b"") -> str:
     """The label in a part's Content-Type, or else at the start of its HTML."""
-    found = _LABEL.search(" ".join([*headers.get("content-type", ()), html[:1024].decode("latin-1")]))
+    found = _LABEL.search(" ".join(headers.get("content-type", ())))
+    found = found or _LABEL.search(html[:1024].decode("latin-1"))
     return found[1] if found else ""
 
 

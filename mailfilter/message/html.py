@@ -14,6 +14,7 @@ MAX_HEADINGS = 10
 MAX_TAGS = 8000  # building a tree takes time in the square of its depth
 _MAX_STYLED_ELEMENTS = 500
 
+_NOT_TEXT = ("script", "style", "title")
 _LINE_START = re.compile(r"<(?=br|li\b|t[dh]\b|/?(?:p\b|div|h[1-6r]|table|blockquote))", re.IGNORECASE)
 _HEADING = re.compile("<h[123]")
 _BLANK_LINES = re.compile(r"\n\n\n+")
@@ -51,7 +52,7 @@ def render(source: str) -> Page:
         return Page("", "", [], [])
 
     sheet = "".join(node.text() for node in document.tags("style"))
-    body.strip_tags(["script", "style", "title"])
+    body.strip_tags([tag for tag in _NOT_TEXT if f"<{tag}" in lowered])
     hidden = _take_hidden(body, sheet) if any(hint in lowered for hint in _MAY_HIDE) else []
     links = [
         Link(url, _squeeze(node.text()))

@@ -82,7 +82,7 @@ class SpamModel:
         return self._table.read(slots_of(keys))
 
     def counts(self, rows: Rows) -> Counts:
-        return Counts(rows["ham"].astype(np.float32), rows["spam"].astype(np.float32), self.ham, self.spam)
+        return Counts(rows["ham"].astype(float), rows["spam"].astype(float), self.ham, self.spam)
 
     def _count(self, vector: Vector, is_spam: bool, change: int) -> None:
         rows = self.read(vector.keys)
