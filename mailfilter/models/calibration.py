@@ -7,7 +7,7 @@ import numpy as np
 
 _SHIFT_PER_LOG_IMBALANCE = 7.0
 _TAIL_PERCENT = 5
-_HAM_FOR_HALF_TRUST = 100
+_HAM_TO_RAISE, _HAM_TO_LOWER = 100, 200  # with this much, half of a correction is believed
 
 
 def expected_border(ham_lessons: float, spam_lessons: float) -> float:
@@ -25,8 +25,10 @@ def border_correction(
     ham_tail = float(np.percentile(ham_scores, 100 - _TAIL_PERCENT))
     spam_tail = float(np.percentile(spam_scores, _TAIL_PERCENT))
     measured = max(ham_tail, (ham_tail + spam_tail) / 2)
-    trust = ham_lessons / (ham_lessons + _HAM_FOR_HALF_TRUST)
-    return trust * (measured - expected_border(ham_lessons, spam_lessons))
+    correction = measured - expected_border(ham_lessons, spam_lessons)
+    # A little ham may all be of one easy kind, so lowering the border takes more of it than raising.
+    basis = ham_lessons / _HAM_TO_RAISE if correction > 0 else (ham_lessons / _HAM_TO_LOWER) ** 2
+    return correction * basis / (basis + 1)
 
 
 def confidence(ham_lessons: float) -> float:

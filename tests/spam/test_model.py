@@ -12,7 +12,7 @@ from mailfilter.assessment import log_odds_of
 from mailfilter.config.spam import SpamSettings
 from mailfilter.features.extract import Extractor
 from mailfilter.message.parse import parse
-from mailfilter.models import bayes
+from mailfilter.models import bayes, calibration
 from mailfilter.models.spam import SpamModel
 from mailfilter.models.spam_score import score
 from tests.support.mail import letter
@@ -154,6 +154,15 @@ def test_a_language_is_not_evidence_enough():
         ordinary(f"{day}日の会議の資料を送ります。よろしくお願いします。") for day in range(1, 11)
     ]
     assert scores([phishing(99)], fitted(HAM + japanese_ham, spam)) > SPAM_FROM
+
+
+def test_a_little_easy_ham_hardly_lowers_the_border():
+    def correction(ham_score, ham):
+        return calibration.border_correction([ham_score], [0.0], ham, ham)
+
+    assert -2 < correction(-40.0, 50) < 0
+    assert correction(-40.0, 5000) == pytest.approx(-20, abs=0.1)
+    assert correction(20.0, 50) > 6
 
 
 def test_textbook_score_by_hand():
