@@ -1,6 +1,7 @@
-"""How the config and the flags write a socket's address and a next hop."""
+"""How the config and the flags write a socket's address, a next hop and a domain."""
 
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 Address = tuple[str, int] | str  # a host and port, or a Unix socket's path
@@ -42,3 +43,11 @@ def show_address(address: Address) -> str:
         return f"unix:{address}"
     host, port = address[:2]
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def ascii_domain(domain: str) -> str:
+    """The one spelling of a domain: lower case, international names as xn--, and no final dot."""
+    if not domain.isascii():
+        with suppress(UnicodeError):
+            domain = domain.encode("idna").decode()
+    return domain.lower().removesuffix(".")

@@ -18,16 +18,22 @@ def load_config(path: Path | None, flags: Mapping[str, object]) -> Config:
     """`flags` has dotted keys, such as "serve.listen"; those set to None were not given."""
     path = path or _usual_file()
     settings = _read_yaml(path) if path else {}
+    config = _convert(settings, str(path))  # alone first, so that a mistake is blamed on its source
     environment = {key: os.environ.get(variable) or None for key, variable in _ENVIRONMENT.items()}
-    for key, value in [*environment.items(), *flags.items()]:
-        if value is not None:
-            _override(settings, key, value)
+    overrides = [(key, value) for key, value in [*environment.items(), *flags.items()] if value is not None]
+    for key, value in overrides:
+        section, _, name = key.rpartition(".")
+        (settings.setdefault(section, {}) if section else settings)[name] = value
+    return _convert(settings, "the command line or environment") if overrides else config
+
+
+def _convert(settings: dict[str, Any], source: str) -> Config:
     try:
         return msgspec.convert(settings, Config, strict=False, dec_hook=_to_path)
     except msgspec.ValidationError as error:
         from mailfilter.config.mistakes import describe
 
-        raise Failure(f"{path or 'settings'}: {describe(error)}", os.EX_CONFIG) from None
+        raise Failure(f"{source}: {describe(error)}", os.EX_CONFIG) from None
 
 
 def _usual_file() -> Path | None:
@@ -54,14 +60,10 @@ def _read_yaml(path: Path) -> dict[str, Any]:
         raise Failure(f"{path}: not readable as text; save it as UTF-8", os.EX_CONFIG) from None
 
 
-def _override(settings: dict[str, Any], dotted_key: str, value: object) -> None:
-    section, _, key = dotted_key.rpartition(".")
-    target = settings.setdefault(section, {}) if section else settings
-    if isinstance(target, dict):  # if not, the conversion reports the section
-        target[key] = value
-
-
 def _to_path(kind: type, value: object) -> Path:
     if kind is not Path or not isinstance(value, str | Path):
         raise TypeError("expected a path")
-    return Path(value).expanduser().absolute()
+    try:
+        return Path(value).expanduser().absolute()
+    except RuntimeError:
+        raise ValueError(f"{value} names no account's home; write the path in full") from None

@@ -29,7 +29,8 @@ def describe(error: msgspec.ValidationError) -> str:
     if wrong := re.fullmatch(r"Expected `(\w+)[^`]*`(.*?)(?:, got `.*`)?", problem):
         return f"{key}: wrong value; give {_TYPE_NAMES.get(wrong[1], wrong[1])}{wrong[2]}"
     if problem.startswith("Invalid enum value"):
-        return f"{key}: wrong value; give one of {', '.join(map(str, get_args(_type_at(key))))}"
+        kind = _type_at(key)
+        return f"{key}: wrong value; give one of {', '.join(map(str, get_args(kind) or kind))}"
     return f"{key}: {problem}" if key else problem
 
 
@@ -46,7 +47,12 @@ def _suggest(name: str, section: str) -> str:
 def _type_at(key: str) -> Any:
     kind: Any = Config
     for step in re.findall(r"\w+|\[.*?\]", key):
-        kind = get_args(kind)[0] if step.startswith("[") else _fields(kind).get(step)
+        if step == "[...]":
+            _, kind = get_args(kind)  # a mapping's value
+        elif step.startswith("["):
+            kind = get_args(kind)[0]
+        else:
+            kind = _fields(kind).get(step)
     return kind
 
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from functools import cached_property
 
+from mailfilter.config.addresses import ascii_domain
 from mailfilter.config.section import Section
 from mailfilter.errors import Failure
 
@@ -19,7 +20,11 @@ class UserSettings(Section, frozen=True, dict=True):
     def __post_init__(self) -> None:
         if SITE in self.accounts:
             raise ValueError("accounts has an empty name; give the user one")
-        claimed = [address.lower() for addresses in self.accounts.values() for address in set(addresses)]
+        claimed = [
+            address
+            for name, addresses in self.accounts.items()
+            for address in {*map(_plain, (name, *addresses))}
+        ]
         if len(claimed) > len(set(claimed)):
             twice = next(address for address in claimed if claimed.count(address) > 1)
             raise ValueError(f"accounts lists {twice} twice; give it to one user")
@@ -30,7 +35,7 @@ class UserSettings(Section, frozen=True, dict=True):
 
     def owner_of(self, recipients: Iterable[str]) -> str:
         """The one user behind these addresses or names; SITE if they are several, or nobody's."""
-        owners = {self._owner(recipient.lower()) for recipient in recipients}
+        owners = {self._owner(_plain(recipient)) for recipient in recipients}
         return owners.pop() if len(owners) == 1 else SITE
 
     def named(self, name: str | None) -> str:
@@ -44,10 +49,14 @@ class UserSettings(Section, frozen=True, dict=True):
     @cached_property
     def _owners(self) -> dict[str, str]:
         return {
-            address.lower(): name.lower()
+            _plain(address): name.lower()
             for name, addresses in self.accounts.items()
             for address in (name, *addresses)
         }
+
+    @cached_property
+    def _domains(self) -> set[str]:
+        return set(map(ascii_domain, self.domains))
 
     def _owner(self, address: str) -> str:
         if address in self._owners:
@@ -56,5 +65,10 @@ class UserSettings(Section, frozen=True, dict=True):
         for separator in self.detail_separators:
             local = local.partition(separator)[0]
         plain = f"{local}@{domain}"
-        ours = local and domain in map(str.lower, self.domains)
+        ours = local and domain in self._domains
         return self._owners.get(plain, plain if ours else SITE)
+
+
+def _plain(address: str) -> str:
+    local, at, domain = address.lower().rpartition("@")
+    return f"{local}@{ascii_domain(domain)}" if at else domain

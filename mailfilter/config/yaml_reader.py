@@ -1,10 +1,13 @@
 """YAML as people type it: a key may be in any case or left empty, but may not be given twice."""
 
+import re
 from typing import Any
 
 import yaml
 
 _KEYS_ARE_NAMES = (".users.accounts", ".learning.folders")
+# Pasted from a web page, or typed with a Japanese input method, where YAML needs a plain space.
+_ODD_SPACE = re.compile(r"(?m)^ *(?:-|[\w.@-]+:)?([\xa0\u3000])")
 
 
 class _Loader(yaml.SafeLoader):
@@ -19,6 +22,10 @@ class _Loader(yaml.SafeLoader):
 
 
 def read_settings(content: bytes) -> dict[str, Any]:
+    text = content.decode(errors="replace")
+    if odd := _ODD_SPACE.search(text):
+        mark = yaml.Mark("", odd.start(), text.count("\n", 0, odd.start()), 0, None, 0)
+        raise yaml.MarkedYAMLError(problem=f"U+{ord(odd[1]):04X} is not a plain space", problem_mark=mark)
     document = yaml.load(content, _Loader)
     if not isinstance(document, dict | None):
         raise yaml.MarkedYAMLError(problem="expected lines such as `key: value`")

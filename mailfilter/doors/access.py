@@ -2,9 +2,9 @@
 
 import ipaddress
 import re
-from contextlib import suppress
 from functools import lru_cache
 
+from mailfilter.config.addresses import ascii_domain
 from mailfilter.config.serve import ServeSettings
 
 _LOOPBACK = ("127.0.0.0/8", "::1")
@@ -17,7 +17,7 @@ class Access:
         networks = settings.trusted_networks or _LOOPBACK
         self._networks = [ipaddress.ip_network(text, strict=False) for text in networks]
         self._trusts_host = lru_cache(1024)(self._in_networks)
-        self._domains = {_ascii(domain) for domain in settings.local_domains}
+        self._domains = {ascii_domain(domain) for domain in settings.local_domains}
 
     @property
     def open_to_strangers(self) -> bool:
@@ -39,10 +39,4 @@ class Access:
         local_part, _, domain = recipient.rpartition("@")
         if not local_part:
             return recipient.lower() == "postmaster"  # RFC 5321 section 4.5.1
-        return _ascii(domain) in self._domains and not _ROUTING.search(local_part)
-
-
-def _ascii(domain: str) -> str:
-    with suppress(UnicodeError):
-        domain = domain.encode("idna").decode()
-    return domain.lower().removesuffix(".")
+        return ascii_domain(domain) in self._domains and not _ROUTING.search(local_part)

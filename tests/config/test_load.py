@@ -42,6 +42,11 @@ def test_flags_override_the_environment_which_overrides_the_file(load, monkeypat
     assert load("state: /file", {"state": "/flag"}).state == Path("/flag")
 
 
+def test_a_wrong_flag_is_not_blamed_on_the_file(load):
+    with pytest.raises(Failure, match=r"^the command line or environment: serve: web cannot be '8025'"):
+        load("spam: {threshold: 0.95}", {"serve.web": "8025"})
+
+
 CLEAN = "spam:\n  threshold: 0.95\n  phrases: [無料]\n"
 
 
@@ -72,6 +77,14 @@ def test_a_file_as_people_save_it(load, saved):
         ("summary: {weighting: best}", "summary.weighting: wrong value; give one of tfidf, hgs, hgs-single"),
         ("spam: {}\nspam: {}", "line 2: spam is given twice; mend the YAML there"),
         ("spam:\n\tthreshold: 0.9", "line 2: indented with a tab; use spaces"),
+        ("spam:\n  threshold:\xa00.9", "line 2: U+00A0 is not a plain space; mend the YAML there"),
+        ("spam:\n\u3000threshold: 0.9", "line 2: U+3000 is not a plain space; mend the YAML there"),
+        ("state: ~no-such-one/a", "state: ~no-such-one/a names no account's home; write the path in full"),
+        (
+            "learning: {folders: {Rubbish: spam}}",
+            "learning.folders[...]: wrong value; give one of target, junk, ham, mirror, ignore",
+        ),
+        ("users: {accounts: {a: [b], b: []}}", "users: accounts lists b twice; give it to one user"),
         (CLEAN.encode("cp932"), "not readable as text; save it as UTF-8"),
     ],
 )
@@ -89,8 +102,12 @@ def test_a_mistake_names_the_file_the_key_and_the_mend(load, tmp_path, content, 
         (["New+x@example.org"], "new@example.org"),
         (["sales@example.org", "new@example.org"], SITE),
         (["sales@elsewhere.example"], SITE),
+        (["sales@example.org."], "sales"),
+        (["new@例え.example", "new@XN--R8JZ45G.example"], "new@xn--r8jz45g.example"),
     ],
 )
 def test_recipients_map_to_users(recipients, owner):
-    users = UserSettings({"Sales": ("sales@example.org", "Shop@example.net")}, domains=("Example.org",))
+    users = UserSettings(
+        {"Sales": ("sales@example.org", "Shop@example.net")}, domains=("Example.org", "例え.example")
+    )
     assert users.owner_of(recipients) == owner
