@@ -30,9 +30,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace, config: Config) -> int:
     troubles = Troubles()
     if control_client.needed(config):
-        changes = control_client.forget(
-            config, args.user, raw_messages(sources_of(args.paths, args.attached), troubles)
-        )
+        raws = raw_messages(sources_of(args.paths, args.attached), config.serve.max_message_bytes, troubles)
+        changes = control_client.forget(config, args.user, raws)
     else:
         changes = _forget_here(args, config, troubles)
     print(describe(changes) or "no messages")

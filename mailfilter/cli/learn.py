@@ -52,7 +52,7 @@ def run(args: Namespace, config: Config) -> int:
     if args.attached and not labelled:
         raise Failure("--attached needs a label: --spam, --ham or --folder NAME", os.EX_USAGE)
     if labelled and not args.dry_run and control_client.needed(config):
-        raws = raw_messages(sources_of(args.paths, args.attached), troubles)
+        raws = raw_messages(sources_of(args.paths, args.attached), config.serve.max_message_bytes, troubles)
         changes = control_client.teach(config, args.user, raws, spam=args.spam, folder=args.folder)
         print(describe(changes) or "no messages")
     else:

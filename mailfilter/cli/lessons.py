@@ -32,10 +32,13 @@ def sources_of(paths: Sequence[str], attached: bool) -> list[Source]:
     return [inner for outer in sources for inner in _attached_to(outer)] if attached else list(sources)
 
 
-def raw_messages(sources: Sequence[Source], troubles: Troubles) -> Iterator[bytes]:
+def raw_messages(sources: Sequence[Source], limit: int, troubles: Troubles) -> Iterator[bytes]:
+    """For the control socket, whose refusal of one message would end the whole request."""
     for source in sources:
         try:
-            yield read_message(source)
+            if len(raw := read_message(source)) > limit:
+                raise Failure(f"larger than serve.max_message_bytes ({limit})", os.EX_DATAERR)
+            yield raw
         except (OSError, Failure) as error:
             troubles.report(source.name, error)
 

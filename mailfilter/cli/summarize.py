@@ -54,7 +54,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace, config: Config) -> int:
     owner = config.users.named(args.user)
-    catch_up(config)
+    catch_up(config, owner)
     engine = Engine(config)
     corpus = engine.corpus(owner)
 

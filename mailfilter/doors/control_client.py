@@ -16,6 +16,7 @@ from mailfilter.config.schema import Config
 from mailfilter.doors.control_wire import MAX_MESSAGES, VERSION, Action, Reply, Request, line
 from mailfilter.errors import Failure
 from mailfilter.store.ledger import Changes
+from mailfilter.store.private import require_access
 
 _BATCH_BYTES = 4 * 2**20
 _PATIENCE_SECONDS = 120
@@ -37,6 +38,7 @@ def needed(config: Config) -> bool:
 
 def require_own_state(config: Config) -> None:
     """For what the control socket does not offer."""
+    require_access(config.state)
     if needed(config):
         owner = account_name(config.state.stat().st_uid)
         raise Failure(f"{config.state} belongs to {owner}; run this with `sudo -u {owner}`", os.EX_NOPERM)

@@ -15,6 +15,7 @@ from mailfilter.errors import Failure
 from mailfilter.learning.publisher import Publisher
 from mailfilter.store.database import Database, connect, exists
 from mailfilter.store.owners import Mark, marks
+from mailfilter.store.private import require_access
 from mailfilter.store.snapshots import SnapshotFiles, Version, snapshot_root
 
 log = logging.getLogger(__name__)
@@ -29,7 +30,11 @@ class Stop(Protocol):
 
 
 def catch_up(config: Config, owner: str = SITE) -> None:
-    """Brings the snapshots that score this owner's mail up to date. Cheap when they are."""
+    """Brings the snapshots that score this owner's mail up to date. Cheap when they are.
+
+    The one failure is a state folder that the caller may not read: there are no models to fall back on.
+    """
+    require_access(config.state)
     if not exists(config):
         return
     try:

@@ -5,9 +5,11 @@ import signal
 import socket
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 
 from mailfilter.config.schema import Config
 from mailfilter.counters import Counters
+from mailfilter.errors import Failure
 from mailfilter.learning.follower import catch_up, follow
 from mailfilter.store.history_keeper import keep
 
@@ -16,7 +18,8 @@ _NICENESS = 5
 
 def run_follower(config: Config, on_caught_up: Callable[[], None]) -> None:
     """Keeps the models current and the history tidy."""
-    catch_up(config)
+    with suppress(Failure):  # following will log it, and mail flows meanwhile
+        catch_up(config)
     on_caught_up()
     os.nice(_NICENESS)
     stop = threading.Event()

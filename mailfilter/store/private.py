@@ -11,6 +11,20 @@ from itertools import takewhile
 from pathlib import Path
 from typing import BinaryIO
 
+from mailfilter.errors import Failure
+
+
+def require_access(state: Path) -> None:
+    """Another account's state must not pass for an empty or a damaged one."""
+    try:
+        os.scandir(state).close()
+    except PermissionError:
+        raise Failure(
+            f"{state} is closed to this account; run this as its owner, or give --state", os.EX_NOPERM
+        ) from None
+    except OSError:
+        pass  # it is not made yet, or opening it will say what is wrong
+
 
 def make_folder(path: Path) -> None:
     """For the state folder itself, which belongs to whoever makes it."""

@@ -6,6 +6,7 @@ import subprocess
 
 import msgspec
 import pytest
+import yaml
 
 from mailfilter.config.schema import Config
 from mailfilter.config.users import SITE
@@ -77,6 +78,23 @@ def test_a_user_learns_and_forgets_without_touching_the_state(site):
 
 def test_scanning_a_store_says_whom_to_run_as(site, tmp_path):
     assert b"sudo -u daemon" in run_as(site, "root", "learn", tmp_path, status=os.EX_NOPERM).stderr
+
+
+@pytest.mark.parametrize("command", ["score -", "explain -", "status", "search budget", "learn /"])
+def test_a_state_that_cannot_be_read_does_not_pass_for_an_untrained_one(site, command):
+    done = run_as(site, LOCAL_USER, *command.split(), stdin=mail("lunch"), status=os.EX_NOPERM)
+    assert (done.stdout, b"run this as its owner" in done.stderr) == (b"", True)
+
+
+def test_a_message_too_large_for_the_socket_does_not_stop_the_rest(site, tmp_path):
+    (tmp_path / "1.eml").write_bytes(mail("travel") + b"x" * 10_000)
+    (tmp_path / "2.eml").write_bytes(mail("travel"))
+    settings = yaml.safe_load(site.program.with_suffix(".yaml").read_text())
+    config = tmp_path / "mailfilter.yaml"
+    config.write_text(yaml.safe_dump(settings | {"serve": {"max_message_bytes": 10_000}}))
+    words = "--config", config, "--user", "large@example.org", tmp_path / "1.eml", tmp_path / "2.eml"
+    done = run_as(site, "root", "learn", "--spam", *words, status=os.EX_NOINPUT)
+    assert (done.stdout, b"1.eml: larger than" in done.stderr) == (b"1 learned\n", True)
 
 
 def test_without_the_service_others_are_told_to_try_again(site, tmp_path):

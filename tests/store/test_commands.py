@@ -1,12 +1,14 @@
 import json
 import os
+import shutil
 
 import pytest
+from msgspec.structs import replace
 
 from mailfilter.cli.main import run
 from mailfilter.config.schema import Config
 from tests.support.daemons import free_port
-from tests.support.lessons import course, forget, lesson, query, teach
+from tests.support.lessons import course, forget, lesson, models, query, teach
 from tests.support.postgres import PASSWORD
 from tests.support.sink import running_sink
 
@@ -62,6 +64,39 @@ def test_status_and_check_name_the_database_without_its_password(say, mailfilter
     for words in ["status"], ["status", "--json"], ["check"]:
         output = "\n".join(say(*words))
         assert "PostgreSQL database postgres on 127.0.0.1" in output and PASSWORD not in output
+
+
+def test_a_command_without_the_url_leaves_a_postgresql_site_alone(say, site, on_postgres, tmp_path):
+    teach(site, course(1))  # the ledger that the site had before it moved
+    moved = replace(on_postgres, state=site.state)
+    teach(moved, course(3))
+    message = tmp_path / "message"
+    message.write_text("Subject: prize\n\nYou have won.\n")
+    for words in ["status"], ["learn", "--spam", message], ["backup", tmp_path / "file"], ["erase", "sales"]:
+        assert "follows PostgreSQL; set database" in say(*words, status=os.EX_CONFIG)[0]
+    say("check", status=os.EX_CONFIG)
+    say("score", message)
+    assert models(moved).spam.spam == 3
+
+    (site.state / "follows-postgresql").unlink()
+    assert "Site 3 ham, 1 spam" in say("status")
+
+
+def test_the_password_may_be_in_a_file_that_the_url_names(say, mailfilter, on_postgres, tmp_path):
+    passwords = tmp_path / "pgpass"
+    passwords.touch(0o600)
+    passwords.write_text(f"*:*:*:mailfilter:{PASSWORD}\n")
+    url = on_postgres.database.replace(f":{PASSWORD}", "")
+    mailfilter.config.write_text(f"database: {url}&passfile={passwords}")
+    assert "is whole" in finding(say("check"), "store")
+
+
+def test_summarize_catches_up_with_the_user(say, site, mailfilter):
+    mailfilter.config.write_text(USERS)
+    teach(site, course(2), "sales")
+    shutil.rmtree(site.state / "models")
+    say("summarize", "--user", "sales", mailfilter.config)
+    assert models(site, "sales").spam.spam == 2
 
 
 def test_check_finds_files_that_others_can_read(say, site):
