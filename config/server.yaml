@@ -1,7 +1,10 @@
 # A mail server's /etc/mailfilter/mailfilter.yaml. Other accounts read it to find the control
-# socket, so keep it readable, and put a database URL in /etc/mailfilter/environment instead.
+# socket, so keep it readable, and keep passwords out of it.
 
 state: /var/lib/mailfilter
+
+# For several servers; docs/cluster.md has the password file.
+# database: postgresql://mailfilter@db.example.org/mailfilter?passfile=/etc/mailfilter/pgpass
 
 serve:
   # Keep the lines of your recipe. The service does not start while the relay has no next hop.
@@ -21,6 +24,7 @@ doors:
   # The account under which Dovecot handles mail.
   delegates: [vmail]
 
-# Each address in these domains gets models of its own. Without this, everyone shares one.
+# Each address in these domains gets models of its own. Set it if the server has more than one
+# person: otherwise all share one model, and see each other's folder names in their headers.
 # users:
 #   domains: [example.org]
