@@ -1,6 +1,6 @@
 """Spam accuracy beside bogofilter's, both driven through their commands with default settings.
 
-    python -m benchmarks.spam CORPUS [replay] [young] [lopsided] [padding] [calibration]
+    python -m benchmarks.spam CORPUS [replay] [young] [lopsided] [padding] [calibration] [growth]
 
 CORPUS is a folder with an `index` of `spam<TAB>path` and `ham<TAB>path` lines, in delivery order.
 Without bogofilter on the PATH, only mailfilter is measured.
@@ -21,6 +21,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.corpus import read_index
 from mailfilter.assessment import probability
 from mailfilter.message.parse import parse
 
@@ -63,6 +64,7 @@ class Bogofilter:
 
 
 Filter = type[Mailfilter | Bogofilter]
+FILTERS: list[Filter] = [Mailfilter, Bogofilter] if shutil.which("bogofilter") else [Mailfilter]
 
 
 def rounds(kind: Filter, steps: Sequence[tuple[Mail, Mail]]) -> list[Outcome]:
@@ -86,7 +88,7 @@ def in_blocks(mail: Mail, size: int) -> list[tuple[Mail, Mail]]:
 
 
 def report(title: str, steps: Sequence[tuple[Mail, Mail]]) -> None:
-    for kind in (Mailfilter, Bogofilter) if shutil.which("bogofilter") else (Mailfilter,):
+    for kind in FILTERS:
         outcomes = rounds(kind, steps)
         ham, spam = ([each for each in outcomes if each.is_spam == label] for label in (False, True))
         ham_scores, spam_scores = np.sort([each.score for each in ham]), [each.score for each in spam]
@@ -101,16 +103,19 @@ def report(title: str, steps: Sequence[tuple[Mail, Mail]]) -> None:
 
 
 def replay(mail: Mail) -> None:
+    """(1-AUC) %, spam missed at 0.1% ham lost in %, and ham lost and spam missed by default."""
     report("blocks of 500", in_blocks(mail, 500))
 
 
 def young(mail: Mail) -> None:
+    """The same, with few lessons."""
     for lessons in 50, 200:
         report(f"after {lessons} lessons", [(mail[:lessons], mail[lessons:2000])])
     report("first 2,000, blocks of 50", in_blocks(mail[:2000], 50))
 
 
 def lopsided(mail: Mail) -> None:
+    """The same, with twenty times more of one class."""
     cut = len(mail) * 6 // 10
     ham, spam = ([each for each in mail[:cut] if each[0] == label] for label in (False, True))
     report("1,000 ham, 50 spam", [(ham[-1000:] + spam[-50:], mail[cut : cut + 2000])])
@@ -118,14 +123,22 @@ def lopsided(mail: Mail) -> None:
 
 
 def calibration(mail: Mail) -> None:
+    """How much of the mail with a given probability is really spam."""
     outcomes = rounds(Mailfilter, in_blocks(mail, 500))
     for low, high in (0, 0.01), (0.01, 0.2), (0.2, 0.8), (0.8, 0.99), (0.99, 1):
         labels = [each.is_spam for each in outcomes if low < probability(each.score) <= high]
         print(f"| p from {low} to {high} | {sum(labels):,} of {len(labels):,} are spam |")
 
 
+def growth(mail: Mail) -> None:
+    """As replay, on the last 3,000 messages, after a tenth and after all of the mail before them."""
+    lessons, tests = mail[:-3000], mail[-3000:]
+    for count in len(lessons) // 10, len(lessons):
+        report(f"{count:,} lessons", [(lessons[-count:], tests)])
+
+
 def padding(mail: Mail) -> None:
-    """Pads unseen spam with 500 words of the site's own ham, which few spammers have."""
+    """Spam, unsure and ham, of unseen spam that is padded with 500 words of the site's own ham."""
     lessons, chance = mail[:3000], random.Random(0)
     innocent = " ".join(parse(file.read_bytes()).text for is_spam, file in lessons if not is_spam).split()
     layouts = {
@@ -141,7 +154,7 @@ def padding(mail: Mail) -> None:
             for raw, (_, file) in zip(spam, tests, strict=True):
                 start = chance.randrange(len(innocent) - 500)
                 file.write_bytes(_rewritten(raw, layout, " ".join(innocent[start : start + 500])))
-            for kind in (Mailfilter, Bogofilter) if shutil.which("bogofilter") else (Mailfilter,):
+            for kind in FILTERS:
                 verdicts = [outcome.verdict for outcome in rounds(kind, [(lessons, tests)])]
                 shares = " | ".join(f"{verdicts.count(v) / len(spam):.0%}" for v in ("spam", "unsure", "ham"))
                 print(f"| {title} | {kind.__name__.lower()} | {shares} |", flush=True)
@@ -158,17 +171,16 @@ def _rewritten(raw: bytes, layout: str, padding: str) -> bytes:
 
 
 def main() -> None:
-    experiments = {each.__name__: each for each in (replay, young, lopsided, padding, calibration)}
+    experiments = {each.__name__: each for each in (replay, young, lopsided, padding, calibration, growth)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("corpus", type=Path)
     parser.add_argument("experiments", nargs="*", default=list(experiments))
     args = parser.parse_args()
-    rows = (line.split("\t") for line in (args.corpus / "index").read_text().splitlines())
-    mail = [(label == "spam", args.corpus / name) for label, name in rows]
-    print("| setting | filter | (1-AUC) % | spam missed at 0.1% ham lost, % | ham lost | spam missed |")
+    mail = [(label == "spam", file) for label, file in read_index(args.corpus)]
     for name in args.experiments:
+        print(f"\n{name}: {experiments[name].__doc__}")
         experiments[name](mail)
 
 

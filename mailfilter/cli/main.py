@@ -1,6 +1,7 @@
 """The `mailfilter` command: runs one subcommand, and turns a failure into a line and a sysexits status."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -16,6 +17,8 @@ from mailfilter.text.display import printable
 
 def main() -> NoReturn:
     os.umask(0o077)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # also under cron's ASCII locale
     # The work is spread over processes; BLAS threads would only slow start-up and vary the sums.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # Imports make many objects and little garbage; so does a message.
@@ -26,9 +29,11 @@ def main() -> NoReturn:
 
 
 def run(words: Sequence[str]) -> int:
-    command = [word for word in words if word in COMMANDS][:1]
+    # A file or a folder may be named like a command, so there can be more than one candidate.
+    commands = [word for word in words if word in COMMANDS]
     try:
-        args = build_parser(command).parse_args(words)
+        args = build_parser(commands).parse_args(words)
+        commands = [args.command]
         flags = {key: value for key, value in vars(args).items() if "." in key or key == "state"}
         args.load_config = partial(load_config, args.config, flags)
         status: int = args.run(args, args.load_config())
@@ -41,5 +46,8 @@ def run(words: Sequence[str]) -> int:
         status = error.status if isinstance(error, Failure) else os.EX_IOERR
     except KeyboardInterrupt:
         status = 128 + signal.SIGINT
+    except Exception as bug:
+        sys.excepthook(type(bug), bug, bug.__traceback__)
+        status = os.EX_SOFTWARE
     # A delivery agent keeps a message only on this status; any other bounces it.
-    return os.EX_TEMPFAIL if status and command == ["filter"] else status
+    return os.EX_TEMPFAIL if status and "filter" in commands else status
