@@ -6,7 +6,7 @@ Prints two Markdown tables: the summary line against a client's preview line, an
 weighting, with and without Lead.
 
 Example:
-  python benchmarks/summaries.py CORPUS --chars 100
+  python -m benchmarks.summaries CORPUS --chars 100
 """
 
 import argparse
@@ -20,6 +20,7 @@ from typing import get_args
 
 import numpy as np
 
+from benchmarks.corpus import read_index
 from mailfilter.config.summary import SummarySettings, Weighting
 from mailfilter.message.message import Message
 from mailfilter.message.parse import parse
@@ -92,9 +93,9 @@ def main() -> None:
     parser.add_argument("--long", type=int, default=300, help="extracts are made of this many longest texts")
     args = parser.parse_args()
 
-    rows = [line.split("\t") for line in (args.corpus / "index").read_text().splitlines()]
+    rows = read_index(args.corpus)
     titles = [title for title, _ in rows]
-    messages = [parse((args.corpus / path).read_bytes()) for _, path in rows]
+    messages = [parse(path.read_bytes()) for _, path in rows]
     corpus = Corpus(messages)
     compare_with_preview(titles, messages, corpus, args.chars)
     print()

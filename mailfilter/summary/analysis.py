@@ -2,6 +2,8 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 
 from mailfilter.summary.english import phrases as english_phrases
@@ -18,6 +20,7 @@ from mailfilter.summary.tree import Phrase
 _MOST_READINGS = 3
 _WORDS_OF_A_SENTENCE = 9  # for one that has no full stop
 _PUNCTUATION = " .!?:;,。！？．、："
+_NO_JAPANESE_TOPIC = re.compile(r"\d[月日時]|^[同各・]|[【】()（）…]|[「『][^」』]*$|^[^「『]*[」』]")
 _LEANS_BACK = re.compile(
     r"(?:But|However|Otherwise|Then|That|If (?:so|not))\b"
     r"|(?:\S+ ){0,2}(?i:it|they|he|she|his|her|their|this|these|those)\b"
@@ -46,6 +49,10 @@ class Analysis(ABC):
     def trees(self, bold: bool) -> list[list[Phrase]]:
         """One for each way to read it as a sentence, the fullest first."""
 
+    @abstractmethod
+    def noun_phrases(self) -> Iterator[tuple[str, list[bytes]]]:
+        """Names and compounds that could be a topic, each with its keywords."""
+
 
 def analyse(sentence: Sentence) -> Analysis:
     return _Japanese(sentence) if sentence.japanese else _English(sentence)
@@ -69,6 +76,9 @@ class _English(Analysis):
     def trees(self, bold: bool) -> list[list[Phrase]]:
         return [english_phrases.parse(self._words, self._short_words(), self.question)] if self._words else []
 
+    def noun_phrases(self) -> Iterator[tuple[str, list[bytes]]]:
+        return english_phrases.noun_phrases(self._words)
+
     def _short_words(self) -> list[str]:
         self._headline = self._headline or as_headline(self._words)
         return self._headline
@@ -79,7 +89,7 @@ class _Japanese(Analysis):
         super().__init__(sentence)
         self._text = without_padding(sentence.text).strip(_PUNCTUATION)
         self._morphemes = tag(self._text)
-        self._readings: list[list[Bunsetsu]] = []
+        self._trees: dict[bool, list[list[Phrase]]] = {}
         self.terms = [term for morpheme in self._morphemes for term in morpheme.terms]
         self.is_sentence = sentence.has_stop or self._text.endswith(("ます", "ました", "です", "ださい"))
 
@@ -87,6 +97,17 @@ class _Japanese(Analysis):
         return self._text, self._text
 
     def trees(self, bold: bool) -> list[list[Phrase]]:
-        if self._morphemes and not self._readings:
-            self._readings = list(islice(readings(chunk(self._morphemes)), _MOST_READINGS))
-        return [japanese_phrases.parse(reading, bold) for reading in self._readings]
+        if bold not in self._trees:
+            found = islice(readings(self._chunks), _MOST_READINGS) if self._chunks else ()
+            self._trees[bold] = [japanese_phrases.parse(reading, bold) for reading in found]
+        return self._trees[bold]
+
+    def noun_phrases(self) -> Iterator[tuple[str, list[bytes]]]:
+        for phrase in self._chunks:
+            specific = len(phrase.noun) >= (3 if phrase.named or len(phrase.terms) > 1 else 5)
+            if specific and not (phrase.predicate or _NO_JAPANESE_TOPIC.search(phrase.noun)):
+                yield phrase.noun, phrase.terms
+
+    @cached_property
+    def _chunks(self) -> list[Bunsetsu]:
+        return chunk(self._morphemes)

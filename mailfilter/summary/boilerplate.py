@@ -10,10 +10,11 @@ _GREETING = re.compile(
 )
 _NAME = r"[A-Z][A-Za-z.']{0,20}"
 _ADDRESSEE = re.compile(
-    rf"(?!(?:Yes|No|Not|Note|Warning|Error|Urgent|Important|Reminder|Today|Tomorrow|\w+day|\w{{5,}}ly)\b)"
-    rf"{_NAME}(?:(?: ?[/&] ?|,? and |, | ){_NAME}){{0,2}}"
-    r"(?: ?(?:[,:;]|[-–—]+)(?:$|\s\s+)|(?:,| ?[-–—]+) "
-    r"(?=(?i:i|we|please|can|could|here|this|the|attached)\b))"
+    rf"(?!(?:Yes|No|Not|Note|Warning|Error|Urgent|Important|Reminder|Today|Tomorrow|\w+day|\w{{5,}}ly"
+    r"|In|On|At|By|For|From|If|After|Before|Until)\b)"
+    rf"(?:To (?:all|everyone)|{_NAME}(?:(?: ?[/&] ?|,? and |, | ){_NAME}){{0,2}})"
+    r"(?: ?(?:[,:;]|[-–—]+)(?:$|\s\s+)|: (?=(?i:please|attached|can you|could you)\b)|(?:,| ?[-–—]+) "
+    r"(?=(?i:i|we|you|it|my|our|please|can|could|would|do|did|here|there|this|the|attached|thanks?|just|per|if)\b))"
 )
 _JAPANESE_ADDRESSEE = re.compile(
     r"[^。、]{0,60}(?:(?<![仕模同多])様|さま|さん|殿|各位|御中|先生)へ?[、,:：]?$"
@@ -28,13 +29,15 @@ _SIGN_OFF = re.compile(
 
 _COURTESY = re.compile(
     r"(?:many )?(?:thanks|thank you|thx)(?: (?:so|very) much| a lot| again| all| in advance)*"
-    r"(?: for (?:all )?(?:your|the|any) (?:\w+ )?(?:help|time|reply|response|answers?|attention|assistance"
+    r"(?: for (?:all )?(?:your|the|that|any) (?:\w+ )?(?:help|time|reply|response|answers?|note"
+    r"|update|advice|attention|assistance"
     r"|cooperation|patience|e?-?mail|message|info\w*)\b.{0,25}|,? [\w.-]+(?: \w+)?)?\W*$"
     r"|(?:best |kind )?(?:regards|cheers|sincerely)\b.{0,25}$"
     r"|(?:fyi|fya|see below|for your information|please advise|please see below|ok|okay)\W*$"
     r"|(?:good \w+ and |i |we )?(?:hope|trust) (?:that )?"
     r"(?:you|this|all|every).{0,40}(?:well|good|great|helps|health)"
     r"[^,;:]{0,40}$"
+    r"|(?:happy (?:new year|holidays|\w+day)|merry christmas)\W*$"
     r"|how are (?:you|things)\b.{0,15}$|have a (?:good|great|nice|wonderful) \w+\W*$"
     r"|(?:please |just )?(?:feel free to |do not hesitate to |don't hesitate to )?"
     r"(?:let (?:me|us) know|call|contact|give me a call)\b.{0,50}\b(?:questions?|concerns|anything else)\b"
@@ -55,26 +58,31 @@ _JAPANESE_COURTESY = re.compile(
 )
 _SELF_INTRODUCTION = re.compile(r"(?:こちらは)?(?:[^\sぁ-ん]{1,20}の){0,2}[^\sぁ-ん\d]{1,16}です[。.]?$")
 
-# Looking for a few words first is much cheaper than searching for every phrase.
-_FOOTER_HINTS = (
-    *("subscri", "browser", "view ", "list", "intended", "receiv", "not reply", "reserved", "©", "copyright"),
-    *("click here", "privileged", "the message", "this message", "this email", "this e-mail"),
-)
-_FOOTER = re.compile(
-    r"\bto (?:\w+ or )?unsubscribe|unsubscribe (?:here|from this|at any|link)|^\W*unsubscribe"
-    r"|you(?: are|'re) (?:currently )?subscribed"
-    r"|(?:view|read|open|see)\b.{0,40}\b(?:[io]n (?:a |your |the )?(?:web ?)?browser|as a web ?page)"
-    r"|\bview (?:it |this \w+ )?online"
-    r"|preferences.{0,20}click here"
-    r"|(?:trouble|problems?|difficulty|cannot|can't|unable to) (?:view|read|see)\w*"
+_UNREADABLE = (
+    r"(?:trouble|problems?|difficulty|cannot|can't|unable to) (?:view|read|see)\w*"
     r" (?:this|the) (?:e-?mail|message)"
-    r"|(?:message|e-?mail) (?:is |does )?not display"
-    r"|^\S+ mailing list(?:$| \S+@)|mailing list submissions|/listinfo/|person managing the list"
-    r"|intended (?:recipient|solely|only for)|confidential.{0,40}privileged|privileged.{0,40}confidential"
-    r"|received? this \S+ in error|you(?: are|'re) receiving this|not (?:wish|want) to receive"
-    r"|do not reply (?:directly )?to this|rights reserved"
-    r"|^\W*(?:©|copyright\W+(?:c\W+)?\d)|^\W*click here\b"
 )
+# Each pattern is tried only if its hint is there, which is much cheaper to find.
+_FOOTER_PATTERNS = {
+    "subscri": r"\bto (?:\w+ or )?unsubscribe|unsubscribe (?:here|from this|at any|link)|^\W*unsubscribe"
+    r"|you(?: are|'re) (?:currently )?subscribed",
+    "browser": r"(?:view|read|open|see)\b.{0,40}\b[io]n (?:a |your |the )?(?:web ?)?browser",
+    "as a web": r"(?:view|read|open|see)\b.{0,40}\bas a web ?page",
+    "online": r"\bview (?:it |this \w+ )?online",
+    "click here": r"preferences.{0,20}click here|^\W*click here\b",
+    "mail": _UNREADABLE,
+    "message": _UNREADABLE,
+    "not display": r"(?:message|e-?mail) (?:is |does )?not display",
+    "list": r"^\S+ mailing list(?:$| \S+@)|mailing list submissions|/listinfo/|person managing the list",
+    "intended": r"intended (?:recipient|solely|only for)",
+    "privileged": r"confidential.{0,40}privileged|privileged.{0,40}confidential",
+    "receiv": r"received? this \S+ in error|you(?: are|'re) receiving this|not (?:wish|want) to receive",
+    "not reply": r"do not reply (?:directly )?to this",
+    "reserved": r"rights reserved",
+    "©": r"^\W*©",
+    "copyright": r"^\W*copyright\W+(?:c\W+)?\d",
+}
+_FOOTERS = {hint: re.compile(pattern) for hint, pattern in _FOOTER_PATTERNS.items()}
 _JAPANESE_FOOTER = re.compile(
     r"配信(?:の)?(?:停止|解除)(?:は|を(?:ご)?希望)|(?:送信|配信)専用|正しく表示されない|ブラウザで(?:表示|見る|ご覧)"
     r"|無断(?:転載|複製)|(?:本|この)メールは.{0,80}(?:お送り|配信|送信)(?:して|され|いた|させ)"
@@ -84,9 +92,10 @@ _JAPANESE_FOOTER = re.compile(
 
 def without_greeting(line: str) -> str:
     """The first line of a message, less the words that address the reader."""
-    if greeting := _GREETING.match(line) or _ADDRESSEE.match(line) or _JAPANESE_ADDRESSEE.match(line):
-        return line[greeting.end() :]
-    return line
+    greeting = _GREETING.match(line) or _ADDRESSEE.match(line)
+    if not (greeting or line.isascii()):
+        greeting = _JAPANESE_ADDRESSEE.match(line)
+    return line[greeting.end() :] if greeting else line
 
 
 def is_sign_off(line: str) -> bool:
@@ -108,4 +117,4 @@ def is_footer(sentence: str, japanese: bool) -> bool:
     if japanese:
         return _JAPANESE_FOOTER.search(sentence) is not None
     lowered = sentence.lower()
-    return any(map(lowered.__contains__, _FOOTER_HINTS)) and _FOOTER.search(lowered) is not None
+    return any(_FOOTERS[hint].search(lowered) for hint in filter(lowered.__contains__, _FOOTERS))

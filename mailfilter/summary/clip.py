@@ -9,22 +9,21 @@ import re
 from mailfilter.summary.japanese.phrases import GUARD as JAPANESE_NEGATION
 
 _ENGLISH_GUARD = re.compile(
-    r"(?:\b\w+ )?\b(?:not|never|cannot)\b|\b\w+n['’]t\b"
-    r"|\b(?:no|if|unless|until|except|without|provided that)\b",
+    r"\b(?:(?:\w++ )?(?:not|never|cannot)|\w++(?<=n)['’]t|no|if|unless|until|except|without|provided that)\b",
     re.IGNORECASE,
 )
 _JAPANESE_GUARD = re.compile(rf"{JAPANESE_NEGATION.pattern}|場合|[けれ]ば|たら|なら、|までに|以内に")
 
-_ENGLISH_BREAKS = (
-    re.compile(
-        r"[,;:](?= [^\d])|(?<!\d) (?=to |and )| (?=(?:in|on|at|for|with|from|by|about|that"
-        r"|which|who|but|or|as|because|so|when|while|where|regarding|including|-)\b)|[，。；、]"
-    ),
-    re.compile(r"(?<![\d,]) (?=[a-z])"),
-    re.compile(r" |(?<=[\u0e00-\u0e7f\u4e00-\u9fff])(?=[\u0e00-\u0e7f\u4e00-\u9fff])"),
+_BEFORE_PHRASE = re.compile(
+    r"[,;:](?= [^\d])|(?<!\d) (?=to |and |& )| (?=(?:in|on|at|for|with|from|by|about|that"
+    r"|which|who|but|or|as|because|so|when|while|where|regarding|re|including|-)\b)|[，。；、]"
 )
+_OUTSIDE_NAME = re.compile(r"(?<![\d,]) (?=[a-z])")
+_ANYWHERE = re.compile(r" |(?<=[\u0e00-\u0e7f\u4e00-\u9fff])(?=[\u0e00-\u0e7f\u4e00-\u9fff])")
+# The best first, each with the share of the room that it must fill.
+_ENGLISH_BREAKS = ((_BEFORE_PHRASE, 0.8), (_OUTSIDE_NAME, 0.8), (_BEFORE_PHRASE, 0.4), (_ANYWHERE, 0.5))
 _DANGLING = re.compile(
-    r"(?:,? (?:an?|the|this|your"
+    r"(?:,? (?:an?|the|this|your|my|its|their|I|we|you|&|re|but|so|can|was|has"
     r"|of|to|in|on|at|for|with|from|by|and|or|as|that|if|is|are|will|have|been|[Dd]ue))+$"
 )
 _JAPANESE_BREAK = re.compile(r"(?<=[、はがをにでとも])(?=[^ぁ-ん、])")
@@ -58,11 +57,10 @@ def _start_of(text: str, limit: int, in_two: bool) -> str:
 
 
 def _head(text: str, limit: int) -> str:
-    """The longest start that ends at the best kind of break in the latter half of the room."""
-    for pattern in _ENGLISH_BREAKS:
-        breaks = [
-            gap.start() for gap in pattern.finditer(text, limit // 2, limit + 12) if gap.start() <= limit
-        ]
+    """The longest start that ends at the best kind of break near the end of the room."""
+    for pattern, share in _ENGLISH_BREAKS:
+        gaps = pattern.finditer(text, int(limit * share), limit + 12)
+        breaks = [gap.start() for gap in gaps if gap.start() <= limit]
         if breaks:
             return _DANGLING.sub("", text[: breaks[-1]].rstrip(" ,;:-"))
     return ""

@@ -12,9 +12,9 @@ from mailfilter.summary.ranking import Ranked
 _DECAY = 0.2  # with Lead, a sentence counts this much of the one before it
 _NOT_A_SENTENCE = 0.08  # a title or a caption
 _LEANING = 0.5
-_LEAST_ROOM = 0.25  # of the limit, for another sentence to be tried
+_LEAST_ROOM = 0.35  # of the limit, for another sentence to be tried
 # A further sentence that is cut harder than this says nothing.
-_LEAST_KEPT_ENGLISH, _LEAST_KEPT_JAPANESE = 0.4, 0.6
+_LEAST_KEPT_ENGLISH, _LEAST_KEPT_JAPANESE = 0.3, 0.6
 
 
 class Composition(NamedTuple):

@@ -7,6 +7,7 @@ from mailfilter.summary.tree import Part, Phrase, best_parts, cut_into_parts
 from mailfilter.summary.weights import passage_score
 
 _LAST_PART = 2.0  # a Japanese sentence makes its point at the end
+_WELL_FILLED = 0.6  # of the room; a safe cut that leaves less makes way for a bolder one
 _ANY_PART = 0.1  # so that a date, which holds no keyword, is kept when there is room
 
 
@@ -45,7 +46,7 @@ def choose(entry: Ranked, limit: int, bold: bool) -> Choice | None:
     """The best connected parts of the best of the sentence's trees. Bold cuts are tried only at need."""
     japanese = entry.analysis.sentence.japanese
     room = limit - entry.analysis.question + (not japanese)  # the first English phrase does without its space
-    choices = []
+    best, best_score = None, 0.0
     for boldly in (False, True) if bold and japanese else (False,):
         for phrases in entry.analysis.trees(boldly):
             parts = cut_into_parts(phrases)
@@ -53,10 +54,14 @@ def choose(entry: Ranked, limit: int, bold: bool) -> Choice | None:
                 for part in parts:
                     part.score = passage_score([entry.weights[term] for term in part.terms]) + _ANY_PART
                 parts[0].score *= _LAST_PART if japanese else 1
-                choices.append(Choice(phrases, parts, best_parts(parts[0], room)))
-        if choices:
-            return max(choices, key=lambda choice: sum([part.score for part in choice.kept]))
-    return None
+                kept = best_parts(parts[0], room)
+                if (score := sum([part.score for part in kept])) > best_score:
+                    best, best_score = Choice(phrases, parts, kept), score
+                if len(kept) == len(parts):  # the later trees are only beginnings of this one
+                    return best
+        if best and sum([part.length for part in best.kept]) >= _WELL_FILLED * room:
+            break
+    return best
 
 
 def capitalized(text: str) -> str:

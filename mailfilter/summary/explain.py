@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mailfilter.config.summary import SummarySettings
 from mailfilter.message.message import Message
 from mailfilter.summary.compress import Choice, choose
-from mailfilter.summary.summarize import work_out
+from mailfilter.summary.summarize import spam_line, work_out
 from mailfilter.summary.tree import Part
 from mailfilter.summary.weights import Corpus
 
@@ -15,8 +15,10 @@ _WEIGHTS_SHOWN = 12
 def explain_summary(
     message: Message, words: list[bytes], corpus: Corpus, settings: SummarySettings, *, spam: bool
 ) -> list[str]:
-    ranked, composition = work_out(message, words, corpus, settings, None, spam)
-    if not ranked:
+    if spam and (line := spam_line(message, settings, None)):
+        return [line, "", "Spam gets its first sentence, and no keywords."]
+    ranked, composition = work_out(message, words, corpus, settings, None)
+    if spam or not ranked:
         return ["No summary: the message has no readable text of its sender's."]
 
     weights = {term: weight for entry in ranked for term, weight in entry.weights.items()}

@@ -19,6 +19,8 @@ _DECORATION = re.compile(
 _LETTER = re.compile(r"[^\W\d_]")
 _PARTICLE = re.compile("(?![おごこそ])[ぁ-ん]")
 _CLEAR_END = re.compile(r"[a-z]{4}\.|.*[!?]$")
+_CLEAR_BREAK = re.compile(r"\.(?<=[a-z]{4}\.)(?<!prox\.) {1,2}(?=[A-Z][a-z ])")
+_BATCH = 40
 _STOPS = (".", "!", "?", "。", "！", "？", ":", "：")
 _OPEN_ENDINGS = (
     *",、，はがをにでとのもてしり",
@@ -38,7 +40,7 @@ _WRAPPED_COLUMNS = range(50, 100)
 _ENGLISH_END = re.compile(r"[.!?。！？](?:(?<=[。！？])|[.!?\"')”]{0,4} (?=[^a-z]|(?<=[a-z]{3}[.?!] )))")
 _ABBREVIATION = re.compile(
     r"(?:(?:[A-Z]\.)*[A-Z]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|Corp|Co"
-    r"|Ltd|Dept|No(?=\. \d)|vs|approx|[Ee]xt|e\.?g|i\.?e|cf"
+    r"|Ltd|Dept|No(?=\. \S*\d)|Mt|vs|approx|[Ee]xt|e\.?g|i\.?e|cf"
     r"|[ap]\.m(?=\. (?:\W|\d|[A-Z]{2,3}\b|\w+day|\w+ [Tt]ime))|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec"
     r"|Mon|Tues?|Wed|Thu|Thurs|Fri|Sat|Sun|Rev|Sen|Rep|Gov|Gen|Ave)\.(?= )"
 )
@@ -105,6 +107,9 @@ def _unwrapped(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
                 paragraph += gap
             text = line
         last, gap = line, False
+        while stop := _CLEAR_BREAK.search(text, _BATCH):  # so that a reader can stop within a paragraph
+            yield paragraph, text[: stop.start() + 1]
+            text = text[stop.end() :]
     if text:
         yield paragraph, text
 
@@ -151,6 +156,8 @@ def _split_english(text: str) -> Iterator[str]:
 
 
 def _ends_abbreviation(text: str, stop: int) -> bool:
+    if text[stop - 3 : stop] == ": 1":  # a list begins
+        return True
     word = max(text.rfind(" ", max(stop - 8, 0), stop), text.rfind("(", max(stop - 8, 0), stop)) + 1
     abbreviation = _ABBREVIATION.match(text, word) if stop - word < 8 else None
     return abbreviation is not None and abbreviation.end() == stop + 1

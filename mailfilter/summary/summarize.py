@@ -4,18 +4,20 @@ from typing import NamedTuple
 
 from mailfilter.config.summary import SummarySettings
 from mailfilter.message.message import Message
+from mailfilter.summary.clip import clip
 from mailfilter.summary.compose import Composition, compose
 from mailfilter.summary.keywords import keywords
 from mailfilter.summary.links import remove_links
 from mailfilter.summary.opening import candidates
 from mailfilter.summary.ranking import Ranked, rank
 from mailfilter.summary.sentences import one_line
+from mailfilter.summary.topic import with_topic
 from mailfilter.summary.weights import Corpus
 
 _WORDS_COUNTED = 150
 _JAPANESE_WORDS_COUNTED = 600  # most of them are particles and endings
 # How much text is read, as a multiple of the summary's length.
-_NEAR, _NEAR_IN_SPAM, _FAR = 1.3, 0.7, 6
+_NEAR, _FAR = 0.9, 6
 
 
 class Summary(NamedTuple):
@@ -33,22 +35,27 @@ def summarize(
     spam: bool = False,
 ) -> Summary:
     """`words` are the body's. The text is one printable line of at most `chars` characters."""
-    ranked, composition = work_out(message, words, corpus, settings, chars, spam)
+    if spam:
+        return Summary(spam_line(message, settings, chars))
+    ranked, composition = work_out(message, words, corpus, settings, chars)
     return Summary(composition.text, keywords(ranked, settings.keywords))
 
 
+def spam_line(message: Message, settings: SummarySettings, chars: int | None) -> str:
+    """Spam is most of the mail and the least read: it gets its first sentence, without links."""
+    for sentence in candidates(message, spam=True, enough=0)[:1]:
+        limit = chars or (settings.japanese_chars if sentence.japanese else settings.chars)
+        line = clip(sentence.text, limit, sentence.japanese, in_two=True)
+        return line or _if_it_fits(remove_links(message.subject), limit)
+    return ""
+
+
 def work_out(
-    message: Message,
-    words: list[bytes],
-    corpus: Corpus,
-    settings: SummarySettings,
-    chars: int | None,
-    spam: bool,
+    message: Message, words: list[bytes], corpus: Corpus, settings: SummarySettings, chars: int | None
 ) -> tuple[list[Ranked], Composition]:
-    # With Lead, text further down almost never wins; and spam is most of the mail, and the least read.
-    near = _FAR if not settings.lead else _NEAR_IN_SPAM if spam else _NEAR
+    near = _NEAR if settings.lead else _FAR  # with Lead, text further down almost never wins
     for reach, last_try in (near, False), (_FAR, True):
-        sentences = candidates(message, spam, enough=int(reach * max(chars or 0, settings.chars)))
+        sentences = candidates(message, spam=False, enough=int(reach * max(chars or 0, settings.chars)))
         if not sentences:
             return [], Composition("", {})
         japanese = 2 * sum([sentence.japanese for sentence in sentences]) >= len(sentences)
@@ -57,6 +64,10 @@ def work_out(
         ranked = rank(sentences, message, counted, corpus, settings)
         composition = compose(ranked, limit, settings.lead, last_try)
         if composition.text:
-            return ranked, composition
-    subject = one_line(remove_links(message.subject) if spam else message.subject)
-    return ranked, Composition(subject if len(subject) <= limit else "", {})
+            return ranked, with_topic(ranked, composition, limit)
+    return ranked, Composition(_if_it_fits(message.subject, limit), {})
+
+
+def _if_it_fits(subject: str, limit: int) -> str:
+    line = one_line(subject)
+    return line if len(line) <= limit else ""

@@ -23,7 +23,7 @@ from tests.support.summaries import Texts, summarized, summary_of
         ),
         (
             "The review has moved to Thursday, because the figures from the northern depot are late.",
-            60,
+            45,
             "The review has moved to Thursday",
         ),
         (
@@ -59,6 +59,54 @@ from tests.support.summaries import Texts, summarized, summary_of
     ],
 )
 def test_a_long_sentence_is_compressed_into_a_shorter_one(text, chars, expected):
+    assert summary_of(text, chars) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "chars", "expected"),
+    [
+        (
+            "The review has moved to Thursday, because the figures from the northern depot are late.",
+            60,
+            "The review has moved to Thursday [northern depot]",
+        ),
+        (
+            "The review has moved to Thursday, because the figures from the Bank of Example Town are late.",
+            60,
+            "The review has moved to Thursday",
+        ),
+        (
+            "先月から北日本電機工業の担当者と何度も話し合ってきた結果を受けて、当社は新しい倉庫の建設を決定した。",
+            30,
+            "【北日本電機工業】当社は新しい倉庫の建設を決定",
+        ),
+    ],
+)
+def test_a_whole_name_or_compound_that_was_left_out_is_added_in_brackets(text, chars, expected):
+    assert summary_of(text, chars) == expected
+
+
+def test_spam_gets_its_first_sentence_clipped_and_no_keywords():
+    spam = letter("Hi friend,\n\nOur watches are the finest in the world at any price. Order one today.")
+    assert summarized(spam, spam=True) == ("Our watches are the finest in the world at any price.", ())
+    assert summarized(spam, 45, spam=True).text == "Our watches are the finest in the world…"
+
+
+@pytest.mark.parametrize(
+    ("text", "chars", "expected"),
+    [
+        (
+            "Team, could you please sign the lease and the deed prior to Friday?",
+            35,
+            "Sign lease & deed before Friday",
+        ),
+        ("The new depot is ready for the first delivery.", 35, "New depot ready for first delivery"),
+        ("The auditor was asked to leave the depot.", 35, "Auditor was asked to leave depot"),
+        ("I approve the lease for the new depot.", 30, "I approve lease for new depot"),
+        ("Cancelled: the review of the lease.", 40, "Cancelled: the review of the lease."),
+    ],
+)
+def test_a_headline_drops_small_words_but_not_those_that_say_who_did_what(text, chars, expected):
     assert summary_of(text, chars) == expected
 
 
@@ -102,6 +150,7 @@ def summaries_at_every_length(text):
             "制限",
             "満たしていない",
         ),
+        ("At the depot I mentioned that you and I should attend the review.", "you", ("should", "…")),
         ("警察は2日、港の倉庫で無許可で燃料を販売した会社員を逮捕した。", "販売", "無許可"),
     ],
 )

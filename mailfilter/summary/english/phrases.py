@@ -6,9 +6,10 @@ Patterns are over the class letters of `vocabulary`.
 """
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
-from mailfilter.summary.english.words import Word
+from mailfilter.summary.english.words import Word, is_english
 from mailfilter.summary.tree import ROOT, Phrase
 
 _BOUNDARY = re.compile(
@@ -16,7 +17,8 @@ _BOUNDARY = re.compile(
     r"|(?P<aside>\(|(?<=[sxz])r(?=[^,;]))"
     r"|(?P<subordinate>,?b|,w|,?u(?=..))"
     r"|(?P<phrase>,?[pa](?=[^,;])|t(?=[dNmvkyr])|,?c(?=[vxtpr]|d(?![kN]*f)|[ke][dmy])|,(?=[gd]|e[pt])|;(?!#)|(?<=[kN]{2})[hw](?=[xvekr])"
-    r"|(?<=[kN])(?:e(?=[pta])|g(?=d)))"
+    r"|(?<=[dfp][kN])[hw](?=[xve]|k[td])|,t(?=[vk])|(?<=N)h(?=[sz])"
+    r"|(?<=[kN])(?:e(?=[pta])|g(?=[dmwN])))"
 )
 _NOUN_PHRASE_END = re.compile(r"(?:[dpafoq#][kNeg#jc]*[kN]|dg|[veg]k*k|[N#]|[pt][my])\(*$")
 _VERB = re.compile(r"[xzv]|[sy]r?[kne]|[kN][ek][dm]|[kN]e[^,;c]|^[kN][dmty]|^[eg]")
@@ -28,6 +30,14 @@ _OPENING_PHRASE = re.compile(
 )
 _MAIN_CLAUSE = re.compile(r",[^,]*[xzve]")
 _APPOSITION = re.compile(r"(?<=[Nk]),(?:[dwofp][^,;ni]{1,12}|N{1,4}),(?=[xe])")
+_COMPOUND = re.compile(  # never half of "Bank of Example" or "Smith & Sons"
+    r"(?<!N[fc])(?:(?<=[dpfa])[Nk]{2,5}|(?<=[veg])N[Nk]{1,4}|(?<=[tcx,])N{2,5})(?![Nk#f]|cN)"
+)
+# Unknown words pass for nouns: these are the times and adverbs among them, and what is no plain word.
+_NO_COMPOUND = re.compile(
+    r"[^\w '&/-]|'s?$|(?:day|morrow|night|week|month|year|time|[^i]ly"
+    r"| (?:now|then|again|soon|later|rather))s?\b"
+)
 # Words that call for a later phrase: "put it in the folder", "from May to June", "ask Kim to call".
 _CALLED_FOR = {
     preposition: re.compile(rf" (?:{callers})", re.IGNORECASE)
@@ -85,6 +95,16 @@ def parse(words: list[Word], short: list[str], question: bool) -> list[Phrase]:
     return phrases
 
 
+def noun_phrases(words: list[Word]) -> Iterator[tuple[str, list[bytes]]]:
+    """The compound nouns and names, each with its keywords. Other languages have none that is known."""
+    letters = "".join([word.letter for word in words])
+    for compound in _COMPOUND.finditer(letters if is_english(words, letters) else ""):
+        span = words[compound.start() : compound.end()]
+        text = "".join([word.text for word in span]).lstrip()
+        if not _NO_COMPOUND.search(text):
+            yield text, [term for word in span for term in word.terms]
+
+
 def _boundaries(letters: str) -> dict[int, str]:
     """Where each phrase starts, and its kind; "rest" carries on after an aside."""
     kinds = {0: "rest"}
@@ -123,7 +143,7 @@ def _is_whole(clause: str) -> bool:
     innermost = clause[clause.rfind("h") + 1 :]  # "…know that Kim" still waits for "and I have moved"
     if clause[-1] not in "kN#gemyv(" or not _VERB.search(clause):
         return False
-    if innermost != clause and innermost[0] in "Nd" and not _VERB.search(innermost):
+    if innermost != clause and innermost[0] in "Ndy" and not _VERB.search(innermost):
         return False
     # "If it rains" waits for its main clause, and the reach of a later "if" is unknown.
     return "i" not in clause[1:] and (clause[0] not in "iba" or _MAIN_CLAUSE.search(clause) is not None)

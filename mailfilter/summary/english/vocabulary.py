@@ -17,7 +17,7 @@ _CLASSES = {
     " including throughout toward towards near after",
     "f": "of",
     "o": "up out off over down back away around under between among against upon onto like or both either"
-    " more most less such very too plus above below along behind beyond",
+    " more most less such too plus above below along behind beyond",
     "a": "as",
     "t": "to",
     "s": "i we he she they",
@@ -42,7 +42,8 @@ _CLASSES = {
     "h": "that",
     "c": "and &",
     "u": "but however yet",
-    "r": "also really actually basically currently recently simply kindly definitely certainly truly",
+    "r": "also really actually basically currently recently simply kindly definitely certainly truly"
+    " just very",
     "j": "possible necessary important likely unlikely difficult easy hard willing able sure free ready"
     " due responsible available interested aware happy glad sorry similar different forward prior"
     " according subject order regard regards respect addition case behalf touch charge front contrary"
@@ -55,7 +56,7 @@ _CLASSES = {
 _VERBS_WITH_S = {word + "s": "v" for word in _CLASSES["v"].split()}
 CLASS_OF = {word: letter for letter, words in _CLASSES.items() for word in words.split()} | _VERBS_WITH_S
 
-_EMPTY = "s t d m ll re ve don doesn didn isn please be been being let get got know just now then"
+_EMPTY = "s t d m ll re ve don doesn didn isn please be been being let get got know now then"
 NOT_KEYWORDS = frozenset(
     word.encode()
     for word in [*_EMPTY.split(), *(w for w, letter in CLASS_OF.items() if letter not in "vejk")]

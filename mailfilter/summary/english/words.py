@@ -11,6 +11,7 @@ from mailfilter.text.words import split_words
 _TOKEN = re.compile(r'\([^()]{2,200}\)(?![^\s,;:])|["“][^"”]{1,80}["”](?![^\s,;:])|\S*[^\s,;:]|[,;:]')
 # After these, "if" means "whether".
 _ASKING = (" see", " ask", " asked", " wonder", " wondering", " know", " check", " determine")
+_SMALL_WORD = re.compile("[xztpf]")
 _CONTRACTION = re.compile(r"(?:i|we|you|he|she|it|they|there|here|that)'(?:m|re|ve|ll|d|s)$")
 
 
@@ -31,6 +32,10 @@ def classify(sentence: str) -> list[Word]:
             if word.text == " if" and words[index - 1].text in _ASKING and "let" not in sentence.lower():
                 words[index] = word._replace(letter="w")
     return words
+
+
+def is_english(words: list[Word], letters: str) -> bool:
+    return _SMALL_WORD.search(letters) is not None or any(word.text == " the" for word in words)
 
 
 def _tokens(sentence: str) -> list[str]:
