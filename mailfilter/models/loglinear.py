@@ -32,7 +32,8 @@ class Penalty(NamedTuple):
 def probabilities(scores: Floats, *, exclusive: bool) -> Floats:
     """Each label's probability; labels are along the last axis."""
     if not exclusive:
-        return (1 + np.tanh(scores / 2)) / 2
+        chances: Floats = (1 + np.tanh(scores / 2)) / 2
+        return chances
     odds: Floats = np.exp(scores - scores.max(axis=-1, keepdims=True))
     odds /= odds.sum(axis=-1, keepdims=True)
     return odds

@@ -100,7 +100,7 @@ class SparseWeights(NamedTuple):
             return self
         row_of_cell = self._row_of_cell()
         worth = np.abs(self.values) * np.sqrt(self.seen, dtype=np.float32)[row_of_cell]
-        rows = largest(np.bincount(row_of_cell, worth, len(self.keys)), MAX_ROWS)
+        rows = largest(np.bincount(row_of_cell, worth, len(self.keys)).astype(float), MAX_ROWS)
         return self._only(rows, largest(worth * rows[row_of_cell], MAX_CELLS))
 
     def _only(self, rows: NDArray[np.bool_], cells: NDArray[np.bool_]) -> Self:
@@ -108,7 +108,7 @@ class SparseWeights(NamedTuple):
         cells = cells & rows[row_of_cell]
         sizes = np.bincount(row_of_cell[cells], minlength=len(rows))[rows]
         starts = np.append(0, sizes).cumsum(dtype=np.int32)
-        return self._make((self.keys[rows], self.seen[rows], starts, self.columns[cells], self.values[cells]))
+        return type(self)(self.keys[rows], self.seen[rows], starts, self.columns[cells], self.values[cells])
 
     def _search(self, keys: NDArray[np.uint32]) -> tuple[Indices, NDArray[np.bool_]]:
         rows = self.keys.searchsorted(keys)

@@ -36,7 +36,8 @@ class Recipe(NamedTuple):
 
 def lift(times_likelier: Floats) -> Floats:
     """The weight for a feature that is so many times likelier under a label than in all mail."""
-    return np.log1p(_LIFT_DAMPING * times_likelier)
+    weights: Floats = np.log1p(_LIFT_DAMPING * times_likelier)
+    return weights
 
 
 def fit_weights(
