@@ -23,9 +23,8 @@ class Inputs(NamedTuple):
 def inputs_of(vector: Vector) -> Inputs:
     """Only whether a feature is there counts: a footer that comes once may be what tells folders apart."""
     sizes = np.bincount(vector.groups, minlength=GROUP_COUNT)
-    amounts: NDArray[np.float32] = (
-        _LENGTH_OF_GROUP / np.sqrt(np.maximum(sizes, 1), dtype=np.float32)
-    ).repeat(sizes)
+    shares = _LENGTH_OF_GROUP / np.sqrt(np.maximum(sizes, 1), dtype=np.float32)
+    amounts = shares.astype(np.float32, copy=False).repeat(sizes)
     used = amounts > 0
     return Inputs(vector.keys[used], amounts[used])
 
