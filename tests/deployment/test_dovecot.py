@@ -53,7 +53,7 @@ def test_mail_is_filed_into_existing_folders_only(site, header, spam, folder):
         for name in {"a.b.c.d.e.f", "迷惑メール"} - {name for *_, name in imap.list_folders()}:
             imap.create_folder(name)
     assert folder_for(site.dovecot, user, marked(header, spam)) == folder
-    assert "Error: sieve" not in site.dovecot.log()
+    assert not [line for line in site.dovecot.log().splitlines() if user in line and "Error: sieve" in line]
 
 
 def test_a_users_own_rules_come_after_spam_and_before_our_folder(site):
