@@ -11,8 +11,9 @@ from mailfilter.errors import Failure
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Work = Callable[[list[Item]], Iterable[Result]]
 
-_CHUNK = 16  # a chunk's results should fit in a pipe, so that a child can work ahead
+_CHUNK = 32  # a chunk's results should fit in a pipe, so that a child can work ahead
 _WORTH_FORKING = 100
 
 
@@ -22,6 +23,11 @@ def cores() -> int:
 
 def parallel_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Results come lazily and in order. The work is forked, so only results need to be picklable."""
+    return map_chunks(lambda chunk: map(function, chunk), items)
+
+
+def map_chunks(function: Work[Item, Result], items: Iterable[Item]) -> Iterator[Result]:
+    """The same, for a function that takes a few items at a time."""
     listed = list(items)
     chunks = [listed[start : start + _CHUNK] for start in range(0, len(listed), _CHUNK)]
     workers = min(cores(), 1 + len(listed) // _WORTH_FORKING)
@@ -29,10 +35,10 @@ def parallel_map(function: Callable[[Item], Result], items: Iterable[Item]) -> I
         pipes = [_fork(function, chunks[turn::workers], children) for turn in range(1, workers)]
         for number, chunk in enumerate(chunks):
             turn = number % workers
-            yield from _receive(pipes[turn - 1]) if turn else map(function, chunk)
+            yield from _receive(pipes[turn - 1]) if turn else function(chunk)
 
 
-def _fork(function: Callable[[Item], Result], chunks: Sequence[list[Item]], children: ExitStack) -> BinaryIO:
+def _fork(function: Work[Item, Result], chunks: Sequence[list[Item]], children: ExitStack) -> BinaryIO:
     reading, writing = os.pipe()
     pid = os.fork()
     if pid == 0:
@@ -44,11 +50,11 @@ def _fork(function: Callable[[Item], Result], chunks: Sequence[list[Item]], chil
     return children.enter_context(os.fdopen(reading, "rb"))
 
 
-def _work(function: Callable[[Item], Result], chunks: Sequence[list[Item]], pipe: BinaryIO) -> NoReturn:
+def _work(function: Work[Item, Result], chunks: Sequence[list[Item]], pipe: BinaryIO) -> NoReturn:
     try:
         for chunk in chunks:
             try:
-                pipe.write(pickle.dumps([function(item) for item in chunk]))
+                pipe.write(pickle.dumps(list(function(chunk))))
             except Exception as error:
                 pipe.write(pickle.dumps(error))
             pipe.flush()

@@ -10,7 +10,7 @@ import msgspec
 
 from mailfilter.assessment import Assessment
 from mailfilter.cli.arguments import add_paths, add_user
-from mailfilter.cli.batch import print_each
+from mailfilter.cli.batch import print_all
 from mailfilter.config.schema import Config
 from mailfilter.engine.engine import Engine
 from mailfilter.learning.follower import catch_up
@@ -28,7 +28,7 @@ def run(args: Namespace, config: Config) -> int:
     catch_up(config, owner)
     engine = Engine(config)
     line = _json_line if args.json else _plain_line
-    return print_each(args.paths, lambda name, raw: line(name, engine.assess(raw, owner, describe=False)))
+    return print_all(args.paths, lambda names, raws: map(line, names, engine.score_all(raws, owner)))
 
 
 def _json_line(source: str, assessment: Assessment) -> str:

@@ -74,8 +74,25 @@ class Engine:
             log.exception("analysis failed")
             return Assessment.failed(f"analysis failed ({type(error).__name__})")
 
+    def score_all(self, raws: Sequence[bytes], owner: str) -> list[Assessment]:
+        """`assess` without `describe`, one stage at a time, which keeps each stage in the CPU's caches."""
+        try:
+            messages = list(map(parse, raws))
+            pairs = list(zip(messages, map(self.extract, messages), strict=True))
+            return [self._conclude(message, features, owner, describe=False) for message, features in pairs]
+        except Exception:  # only the message at fault should fail
+            return [self.assess(raw, owner, describe=False) for raw in raws]
+
     def assess_message(self, message: Message, owner: str = SITE, *, describe: bool = True) -> Assessment:
-        features = self.extract(message)
+        return self._conclude(message, self.extract(message), owner, describe)
+
+    def judge(self, message: Message, features: Features, owner: str) -> Judgement:
+        return self._judge(message, features, self._spam_layers(owner))
+
+    def corpus(self, owner: str) -> LearnedCorpus:
+        return LearnedCorpus(self._spam_layers(owner))
+
+    def _conclude(self, message: Message, features: Features, owner: str, describe: bool) -> Assessment:
         judgement = self.judge(message, features, owner)
         is_spam = judgement.verdict == "spam"
 
@@ -97,12 +114,6 @@ class Engine:
             keywords=keywords,
             message=message,
         )
-
-    def judge(self, message: Message, features: Features, owner: str) -> Judgement:
-        return self._judge(message, features, self._spam_layers(owner))
-
-    def corpus(self, owner: str) -> LearnedCorpus:
-        return LearnedCorpus(self._spam_layers(owner))
 
     def _summarize(
         self, message: Message, features: Features, owner: str, is_spam: bool

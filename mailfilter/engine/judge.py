@@ -24,12 +24,16 @@ class Judgement(NamedTuple):
     def strongest(self, features: Features, count: int) -> tuple[Evidence, ...]:
         """Every rule that matched, then the `count` features that weighed most."""
         contributions = self.score.contributions
-        top = np.abs(contributions).argpartition(-min(count, len(contributions)))[-count:].tolist()
-        named = [Evidence(features.name(index), contributions.item(index)) for index in top]
+        strengths, named = np.abs(contributions), []
+        for _ in range(count):  # for so few, quicker than a partial sort
+            index = int(strengths.argmax())
+            if strengths[index]:
+                named.append(Evidence(features.name(index), contributions.item(index)))
+            strengths[index] = 0
         if self.score.script_discount < -0.5:
             named.append(Evidence("little-ham-in-this-script", self.score.script_discount))
-        named.sort(key=lambda evidence: -abs(evidence.log_odds))
-        return (*self.rules, *(evidence for evidence in named if evidence.log_odds))
+            named.sort(key=lambda evidence: -abs(evidence.log_odds))
+        return (*self.rules, *named)
 
 
 class Judge:

@@ -2,6 +2,9 @@ import re
 
 import pytest
 
+from mailfilter.config.schema import Config
+from mailfilter.config.users import SITE
+from mailfilter.engine.engine import Engine
 from tests.support.mail import EXAMPLES, letter
 
 NEW = EXAMPLES / "new"
@@ -31,6 +34,15 @@ def test_many_messages_come_in_order_and_an_unreadable_one_stops_nothing(trained
     done = trained("score", *paths[:20], tmp_path / "230.eml", *paths[20:], status=66)
     assert [line.split()[-1] for line in done.stdout.decode().splitlines()] == list(map(str, paths))
     assert b"230.eml: No such file" in done.stderr
+
+
+def test_a_failed_analysis_does_not_touch_its_neighbours(trained, monkeypatch):
+    engine = Engine(Config(state=trained.state))
+    extract = engine.extract
+    monkeypatch.setattr(engine, "extract", lambda message: extract(message) if message.text else 1 / 0)
+    failed, prize = engine.score_all([b"Subject: empty\n\n", (NEW / "prize.eml").read_bytes()], SITE)
+    assert (failed.verdict, failed.reason) == ("unsure", "analysis failed (ZeroDivisionError)")
+    assert prize.verdict == "spam"
 
 
 def test_explain_adds_up_to_the_score(trained):
