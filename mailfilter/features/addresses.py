@@ -1,13 +1,12 @@
 """Addresses, hosts and registered domains, as found in headers and links."""
 
-from __future__ import annotations
-
 import re
+from collections import defaultdict
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from pathlib import Path
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from publicsuffixlist import PublicSuffixList
+from publicsuffixlist import PSLFILE, PublicSuffixList
 
 ADDRESS = re.compile(r"""(?<![^\s<>,;:"'()])[^\s<>,;:"'()@]{1,100}@[\w.-]{1,200}""")
 _TRAILING_COMMENT = re.compile(r"\([^()]*\)\s*$")
@@ -33,24 +32,31 @@ def mailbox(header: str) -> Mailbox:
     )
 
 
-@cache
-def public_suffixes() -> PublicSuffixList:
-    from publicsuffixlist import PublicSuffixList
-
-    return PublicSuffixList(accept_encoded_idn=False)
-
-
 @lru_cache(maxsize=4096)
 def registered_domain(host: str) -> str:
     """`example.co.jp` for `mail.example.co.jp`."""
     if host.count(".") < 2 or host[-1].isdigit():
         return host
-    return public_suffixes().privatesuffix(host) or host
+    return _suffixes_under(host.rstrip(".").rpartition(".")[2]).privatesuffix(host) or host
 
 
 def named_domain(text: str) -> str:
     """The registered domain of the first host that a display name or a link's text spells out."""
     found = _HOST_IN_TEXT.search(text.lower()) if "." in text else None
-    if found and public_suffixes().publicsuffix(found[0], accept_unknown=False):
-        return registered_domain(found[0])
-    return ""
+    return registered_domain(found[0]) if found and found[0].rpartition(".")[2] in _rules() else ""
+
+
+@lru_cache(maxsize=2048)
+def _suffixes_under(top_level: str) -> PublicSuffixList:
+    """Loading the whole list would take a tenth of a one-message command's time."""
+    return PublicSuffixList(_rules().get(top_level, []), accept_encoded_idn=False)
+
+
+@cache
+def _rules() -> dict[str, list[str]]:
+    """The public suffix list, by top-level domain."""
+    rules = defaultdict(list)
+    for line in Path(PSLFILE).read_text("utf-8").split("\n"):
+        if line and line[0] != "/":
+            rules[line.rpartition(".")[2]].append(line)
+    return rules

@@ -168,7 +168,7 @@ def _load(kind: Kind, journal: Journal, checkpoint: Checkpoint | None) -> Replay
 
 def _read_if_whole(files: SnapshotFiles, part: str) -> Snapshot | None:
     try:
-        return files.read(part)
+        return files.read(part, to_change=True)
     except Damaged:
         log.warning("%s is damaged; making it again from the ledger", files.folder / part)
         return None

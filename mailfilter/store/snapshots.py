@@ -66,11 +66,13 @@ class SnapshotFiles:
     def versions(self) -> tuple[Version, ...]:
         return tuple(map(self._version, PARTS))
 
-    def read(self, part: str) -> Snapshot | None:
+    def read(self, part: str, *, to_change: bool = False) -> Snapshot | None:
+        """With `to_change` the arrays may be written: pages are copied as needed, and the file stays."""
         path = self.folder / part
+        access = mmap.ACCESS_COPY if to_change else mmap.ACCESS_READ
         try:
             with path.open("rb") as file:
-                return Snapshot(*arrays.decode(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)))
+                return Snapshot(*arrays.decode(mmap.mmap(file.fileno(), 0, access=access)))
         except FileNotFoundError:
             return None
         except ValueError as error:
