@@ -6,6 +6,8 @@ the ledger, so it is checksummed instead of synced.
 
 import hashlib
 import mmap
+import os
+import sys
 import time
 from collections import OrderedDict
 from collections.abc import Callable
@@ -81,8 +83,12 @@ class SnapshotFiles:
             raise Failure(f"cannot read {path}: {error.strerror}; run `mailfilter check`") from error
 
     def write(self, part: str, snapshot: Snapshot) -> None:
+        pieces = arrays.encode(*snapshot)
         with private.replacing(self.folder / part) as file:
-            file.writelines(arrays.encode(*snapshot))
+            # Otherwise ext4 writes it all out at the rename, and the ledger's next sync waits for that.
+            if sys.platform == "linux":
+                os.posix_fallocate(file.fileno(), 0, sum(map(len, pieces)))
+            file.writelines(pieces)
 
     def remove(self, part: str) -> None:
         (self.folder / part).unlink(missing_ok=True)
