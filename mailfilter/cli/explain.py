@@ -12,13 +12,12 @@ import numpy as np
 from mailfilter.assessment import Assessment
 from mailfilter.cli.arguments import add_paths, add_user
 from mailfilter.cli.batch import print_each
+from mailfilter.cli.startup import engine_for
 from mailfilter.config.schema import Config
-from mailfilter.engine.engine import Engine
 from mailfilter.engine.judge import Judgement
 from mailfilter.features.groups import Group
 from mailfilter.features.hashing import Features
 from mailfilter.features.wording import WORD
-from mailfilter.learning.follower import catch_up
 from mailfilter.message.parse import parse
 from mailfilter.summary.explain import explain_summary
 from mailfilter.text.display import printable
@@ -33,9 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, config: Config) -> int:
-    owner = config.users.named(args.user)
-    catch_up(config, owner)
-    engine = Engine(config)
+    engine, owner = engine_for(args.user, config)
 
     def explanation(name: str, raw: bytes) -> str:
         message = parse(raw)

@@ -11,9 +11,8 @@ import msgspec
 from mailfilter.assessment import Assessment
 from mailfilter.cli.arguments import add_paths, add_user
 from mailfilter.cli.batch import print_all
+from mailfilter.cli.startup import engine_for
 from mailfilter.config.schema import Config
-from mailfilter.engine.engine import Engine
-from mailfilter.learning.follower import catch_up
 from mailfilter.text.display import printable
 
 
@@ -24,9 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, config: Config) -> int:
-    owner = config.users.named(args.user)
-    catch_up(config, owner)
-    engine = Engine(config)
+    engine, owner = engine_for(args.user, config)
     line = _json_line if args.json else _plain_line
     return print_all(args.paths, lambda names, raws: map(line, names, engine.score_all(raws, owner)))
 

@@ -15,11 +15,10 @@ import msgspec
 
 from mailfilter.cli.arguments import add_paths, add_user
 from mailfilter.cli.batch import print_each
+from mailfilter.cli.startup import engine_for
 from mailfilter.config.schema import Config
 from mailfilter.config.summary import LONGEST, Weighting
-from mailfilter.engine.engine import Engine
 from mailfilter.features.wording import WORD
-from mailfilter.learning.follower import catch_up
 from mailfilter.message import charsets
 from mailfilter.message.body import MAX_TEXT_CHARS
 from mailfilter.message.message import Message
@@ -53,9 +52,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, config: Config) -> int:
-    owner = config.users.named(args.user)
-    catch_up(config, owner)
-    engine = Engine(config)
+    engine, owner = engine_for(args.user, config)
     corpus = engine.corpus(owner)
 
     def line_for(name: str, raw: bytes) -> str:
