@@ -31,7 +31,7 @@ class TrackRecord:
 
     def _find_threshold(self, precision: float) -> float:
         mistakes = np.sort(self.confidences[~self.right])
-        candidates = np.append(LEAST_CONFIDENCE, mistakes[mistakes > LEAST_CONFIDENCE])
+        candidates = np.concatenate(([LEAST_CONFIDENCE], mistakes[mistakes > LEAST_CONFIDENCE]))
         wrong = len(mistakes) - mistakes.searchsorted(candidates, "right")
         tried = len(self.confidences) - np.sort(self.confidences).searchsorted(candidates, "right")
         good_enough = tried - wrong >= precision * (tried + _ASSUMED_MISTAKES)
