@@ -66,7 +66,8 @@ class Engine:
     ) -> Assessment:
         """Without `describe` there is no evidence and no summary."""
         try:
-            return self.assess_message(parse(raw, envelope_sender), owner, describe=describe)
+            message = parse(raw, envelope_sender)
+            return self.conclude(message, self.extract(message), owner, describe=describe)
         except Failure as failure:
             log.error("analysis failed: %s", failure)
             return Assessment.failed("the models cannot be read")
@@ -79,12 +80,9 @@ class Engine:
         try:
             messages = list(map(parse, raws))
             pairs = list(zip(messages, map(self.extract, messages), strict=True))
-            return [self._conclude(message, features, owner, describe=False) for message, features in pairs]
+            return [self.conclude(message, features, owner, describe=False) for message, features in pairs]
         except Exception:  # only the message at fault should fail
             return [self.assess(raw, owner, describe=False) for raw in raws]
-
-    def assess_message(self, message: Message, owner: str = SITE, *, describe: bool = True) -> Assessment:
-        return self._conclude(message, self.extract(message), owner, describe)
 
     def judge(self, message: Message, features: Features, owner: str) -> Judgement:
         return self._judge(message, features, self._spam_layers(owner))
@@ -92,7 +90,8 @@ class Engine:
     def corpus(self, owner: str) -> LearnedCorpus:
         return LearnedCorpus(self._spam_layers(owner))
 
-    def _conclude(self, message: Message, features: Features, owner: str, describe: bool) -> Assessment:
+    def conclude(self, message: Message, features: Features, owner: str, *, describe: bool) -> Assessment:
+        """The rest of `assess`, for a caller that has the features already. It may raise."""
         judgement = self.judge(message, features, owner)
         is_spam = judgement.verdict == "spam"
 
