@@ -6,14 +6,13 @@ one-sided features count most.
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mailfilter.features.groups import GROUP_COUNT
-
-Floats = NDArray[np.floating[Any]]
+from mailfilter.models.loglinear import Floats
 
 _PSEUDO_COUNT = 0.02  # shared between the classes in proportion to their size
 _SINGLE_SIGHTING = math.log1p(2 / _PSEUDO_COUNT)  # its ratio, when the classes are of one size

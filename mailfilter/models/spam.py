@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from mailfilter.features.groups import GROUP_COUNT, Group, Vector
 from mailfilter.models import bayes, calibration, loglinear
-from mailfilter.models.bayes import Counts, Floats
+from mailfilter.models.bayes import Counts
+from mailfilter.models.loglinear import Floats
 from mailfilter.models.table import SLOTS, Rows, Table, slots_of
 
 # Word pairs say most about a text. Markup mostly says "this is a newsletter", many times over.

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from mailfilter.features.groups import Group, Vector
 from mailfilter.models import bayes, calibration
-from mailfilter.models.bayes import Counts, Floats
+from mailfilter.models.bayes import Counts
+from mailfilter.models.loglinear import Floats
 from mailfilter.models.spam import GROUP_WEIGHTS, SpamModel, linear_inputs, missing_lessons
 
 _BAYES_SHARE = 0.2
