@@ -2,6 +2,8 @@
 
 import re
 
+from mailfilter.summary.japanese import boilerplate as in_japanese
+
 _GREETING = re.compile(
     r"(?i:hi|hello|hey|dear|greetings|howdy|good (?:morning|afternoon|evening|day)|hola|hallo|bonjour|olá"
     r"|estimad[oa/]+|prezad[oa]|cher)\b"
@@ -16,10 +18,6 @@ _ADDRESSEE = re.compile(
     r"(?: ?(?:[,:;]|[-–—]+)(?:$|\s\s+)|: (?=(?i:please|attached|can you|could you)\b)|(?:,| ?[-–—]+) "
     r"(?=(?i:i|we|you|it|my|our|please|can|could|would|do|did|here|there|this|the|attached|thanks?|just|per|if)\b))"
 )
-_JAPANESE_ADDRESSEE = re.compile(
-    r"[^。、]{0,60}(?:(?<![仕模同多])様|さま|さん|殿|各位|御中|先生)へ?[、,:：]?$"
-)
-
 _SIGN_OFF = re.compile(
     r"(?:(?:best|kind|warm|warmest|many|with|thanks (?:and|&)) )*"
     r"(?:regards|wishes|thanks|thank you|thx|cheers|sincerely(?: yours)?|yours \w+|best|rgds|敬具)"
@@ -47,17 +45,6 @@ _COURTESY = re.compile(
     r"|my name is [\w. ]{3,30}\W*$|i have a question(?: \w+){0,2}\W*$"
     r"|(?:i am |i'm )?sorry (?:for|about) the (?:delay|late|inconvenience)[^,;:]{0,20}$"
 )
-_JAPANESE_COURTESY = re.compile(
-    r"(?:お世話(?:に|さま|様)|お疲れ(?:様|さま)|ご苦労|ご無沙汰)[ぁ-ん、誠有難御座]*\W*$|ご清[栄祥]|ご健勝"
-    r"|^(?:拝啓|前略|以上)(?:です)?\W*$"
-    r"|^(?:こんにち[はわ]|こんばんは|おはよう|はじめまして)[ぁ-ん]*\W*$|と申します\W*$"
-    r"|(?:[あ有][りリ][がが難]と?う|感謝申し上げ|御礼申し上げ)(?:ござい|御座い)?ま(?:す|した)\W*$"
-    r"|^.{0,12}(?:よろしく|宜しく)お願い|ご(?:迷惑|不便|心配).{0,30}(?:申し訳|お詫び|ご理解)"
-    r"(?:(?!が、).)*$"
-    r"|^何(?:卒|とぞ).{0,15}ご(?:理解|了承)|^ご不明な点|失礼(?:いた|致)?します\W*$"
-)
-_SELF_INTRODUCTION = re.compile(r"(?:こちらは)?(?:[^\sぁ-ん]{1,20}の){0,2}[^\sぁ-ん\d]{1,16}です[。.]?$")
-
 _UNREADABLE = (
     r"(?:trouble|problems?|difficulty|cannot|can't|unable to) (?:view|read|see)\w*"
     r" (?:this|the) (?:e-?mail|message)"
@@ -83,18 +70,13 @@ _FOOTER_PATTERNS = {
     "copyright": r"^\W*copyright\W+(?:c\W+)?\d",
 }
 _FOOTERS = {hint: re.compile(pattern) for hint, pattern in _FOOTER_PATTERNS.items()}
-_JAPANESE_FOOTER = re.compile(
-    r"配信(?:の)?(?:停止|解除)(?:は|を(?:ご)?希望)|(?:送信|配信)専用|正しく表示されない|ブラウザで(?:表示|見る|ご覧)"
-    r"|無断(?:転載|複製)|(?:本|この)メールは.{0,80}(?:お送り|配信|送信)(?:して|され|いた|させ)"
-    r"|希望されていない方|メールに(?:お)?心当たり|はこちら(?:から)?\W*$"
-)
 
 
 def without_greeting(line: str) -> str:
     """The first line of a message, less the words that address the reader."""
     greeting = _GREETING.match(line) or _ADDRESSEE.match(line)
     if not (greeting or line.isascii()):
-        greeting = _JAPANESE_ADDRESSEE.match(line)
+        return in_japanese.without_addressee(line)
     return line[greeting.end() :] if greeting else line
 
 
@@ -104,17 +86,12 @@ def is_sign_off(line: str) -> bool:
 
 def is_courtesy(sentence: str, japanese: bool) -> bool:
     if japanese:
-        return len(sentence) < 80 and _JAPANESE_COURTESY.search(sentence) is not None
+        return in_japanese.is_courtesy(sentence)
     return _COURTESY.match(sentence.lower()) is not None
-
-
-def is_self_introduction(sentence: str) -> bool:
-    """ "営業部の山田です。", with which Japanese mail opens."""
-    return _SELF_INTRODUCTION.match(sentence) is not None
 
 
 def is_footer(sentence: str, japanese: bool) -> bool:
     if japanese:
-        return _JAPANESE_FOOTER.search(sentence) is not None
+        return in_japanese.is_footer(sentence)
     lowered = sentence.lower()
     return any(_FOOTERS[hint].search(lowered) for hint in filter(lowered.__contains__, _FOOTERS))

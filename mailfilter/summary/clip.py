@@ -6,13 +6,12 @@ done there is no text.
 
 import re
 
-from mailfilter.summary.japanese.phrases import GUARD as JAPANESE_NEGATION
+from mailfilter.summary.japanese.clip import end_of
 
 _ENGLISH_GUARD = re.compile(
     r"\b(?:(?:\w++ )?(?:not|never|cannot)|\w++(?<=n)['’]t|no|if|unless|until|except|without|provided that)\b",
     re.IGNORECASE,
 )
-_JAPANESE_GUARD = re.compile(rf"{JAPANESE_NEGATION.pattern}|場合|[けれ]ば|たら|なら、|までに|以内に")
 
 _BEFORE_PHRASE = re.compile(
     r"[,;:](?= [^\d])|(?<!\d) (?=to |and |& )| (?=(?:in|on|at|for|with|from|by|about|that"
@@ -26,20 +25,13 @@ _DANGLING = re.compile(
     r"(?:,? (?:an?|the|this|your|my|its|their|I|we|you|&|re|but|so|can|was|has"
     r"|of|to|in|on|at|for|with|from|by|and|or|as|that|if|is|are|will|have|been|[Dd]ue))+$"
 )
-_JAPANESE_BREAK = re.compile(r"(?<=[、はがをにでとも])(?=[^ぁ-ん、])")
 
 
 def clip(text: str, limit: int, japanese: bool, in_two: bool) -> str:
     """`in_two` allows a second piece, for a negation or condition beyond the first."""
     if len(text) <= limit:
         return text
-    return _end_of(text, limit) if japanese else _start_of(text, limit, in_two)
-
-
-def _end_of(text: str, limit: int) -> str:
-    """A Japanese sentence has its predicate last, so it is the start that goes."""
-    gap = _JAPANESE_BREAK.search(text, len(text) - limit + 1)
-    return "…" + text[gap.end() :] if gap and not _JAPANESE_GUARD.search(text, 0, gap.end()) else ""
+    return end_of(text, limit) if japanese else _start_of(text, limit, in_two)
 
 
 def _start_of(text: str, limit: int, in_two: bool) -> str:

@@ -7,6 +7,7 @@ from itertools import islice
 from mailfilter.message.message import Message
 from mailfilter.summary import boilerplate
 from mailfilter.summary.authored import Section, unquoted
+from mailfilter.summary.japanese.boilerplate import is_self_introduction
 from mailfilter.summary.links import LINK, hosts_only, remove_links, shorten_links
 from mailfilter.summary.sentences import LONGEST, Sentence, split_sentences
 
@@ -129,7 +130,7 @@ def _sort(sentences: Iterable[Sentence], subject: str, enough: int) -> tuple[lis
     size = 0
     for sentence in islice(sentences, _MOST_SENTENCES):
         text = sentence.text
-        introduces = sentence.japanese and not prose and boilerplate.is_self_introduction(text)
+        introduces = sentence.japanese and not prose and is_self_introduction(text)
         if introduces or boilerplate.is_courtesy(text, sentence.japanese):
             courtesies.append(sentence)
         elif _is_candidate(sentence) and text not in subject and not (prose and text.endswith(":")):

@@ -6,12 +6,13 @@ from mailfilter.config.summary import SummarySettings
 from mailfilter.message.message import Message
 from mailfilter.summary.clip import clip
 from mailfilter.summary.compose import Composition, compose
+from mailfilter.summary.english import topic as english_topic
+from mailfilter.summary.japanese import topic as japanese_topic
 from mailfilter.summary.keywords import keywords
 from mailfilter.summary.links import remove_links
 from mailfilter.summary.opening import candidates
 from mailfilter.summary.ranking import Ranked, rank
 from mailfilter.summary.sentences import one_line
-from mailfilter.summary.topic import with_topic
 from mailfilter.summary.weights import Corpus
 
 _WORDS_COUNTED = 150
@@ -64,7 +65,10 @@ def work_out(
         ranked = rank(sentences, message, counted, corpus, settings)
         composition = compose(ranked, limit, settings.lead, last_try)
         if composition.text:
-            return ranked, with_topic(ranked, composition, limit)
+            main = ranked[next(iter(composition.rooms))].analysis.sentence
+            return ranked, (japanese_topic if main.japanese else english_topic).with_topic(
+                ranked, composition, limit
+            )
     return ranked, Composition(_if_it_fits(message.subject, limit), {})
 
 

@@ -30,3 +30,9 @@ def summarized(raw, chars=None, spam=False, corpus=None, **settings):
 
 def summary_of(text, chars=None, spam=False, subject="", **headers):
     return summarized(letter(text, subject=subject, **headers), chars, spam).text
+
+
+def summaries_at_every_length(text):
+    found = {summary_of(text, chars) for chars in range(1, len(text) + 1)} - {""}
+    assert len(found) > 1
+    return found
