@@ -37,7 +37,7 @@ def run(args: Namespace, config: Config) -> int:
     def explanation(name: str, raw: bytes) -> str:
         message = parse(raw)
         features = engine.extract(message)
-        assessment = engine.conclude(message, features, owner, describe=False)
+        assessment = engine.assess(raw, owner)
         is_spam = assessment.verdict == "spam"
         words, corpus = features.tokens(WORD), engine.corpus(owner)
         sections = {

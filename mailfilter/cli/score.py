@@ -5,6 +5,7 @@ Example:
 """
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
 
 import msgspec
 
@@ -13,6 +14,7 @@ from mailfilter.cli.arguments import add_paths, add_user
 from mailfilter.cli.batch import print_all
 from mailfilter.cli.startup import engine_for
 from mailfilter.config.schema import Config
+from mailfilter.engine.engine import Mail
 from mailfilter.text.display import printable
 
 
@@ -25,7 +27,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace, config: Config) -> int:
     engine, owner = engine_for(args.user, config)
     line = _json_line if args.json else _plain_line
-    return print_all(args.paths, lambda names, raws: map(line, names, engine.score_all(raws, owner)))
+
+    def lines_for(names: list[str], raws: list[bytes]) -> Iterable[str]:
+        return map(line, names, engine.assess_all([Mail(raw, owner) for raw in raws], describe=False))
+
+    return print_all(args.paths, lines_for)
 
 
 def _json_line(source: str, assessment: Assessment) -> str:

@@ -13,7 +13,6 @@ from mailfilter.doors.guard import Guard, Raw
 from mailfilter.doors.log import log_fields
 from mailfilter.engine.engine import Engine
 from mailfilter.folder_names import INBOX
-from mailfilter.message.stamp import stamp
 from mailfilter.store.history_recorder import Recorder
 
 REJECTION = "550 5.7.1 This message was refused as spam"
@@ -26,8 +25,8 @@ class Desk:
         self.connections = 0  # this worker's
         self.in_hand = 0  # messages that a drain must wait for
         self.draining = False  # once set, no door should start on another message
-        self._engine, self._board, self._seat, self._tally = engine, board, seat, tally
-        self._guard = Guard(board, seat, config.serve.analysis_seconds)
+        self._board, self._seat, self._tally = board, seat, tally
+        self._guard = Guard(engine, board, seat, config.serve.analysis_seconds, lambda: self.in_hand)
         self._history = Recorder(config, tally)
 
     def admits(self, peer: object) -> bool:
@@ -59,13 +58,8 @@ class Desk:
     async def assess(self, raw: Raw, recipients: Sequence[str], sender: str | None = None) -> Assessment:
         """Never raises. `recipients` are addresses or user names; `sender` is the envelope's."""
         owner = self.config.users.owner_of(recipients)
-
-        def analyse(data: bytes) -> Assessment:
-            # Without a sender the engine takes mail for delivered, and would believe forged headers of ours.
-            return self._engine.assess(stamp(data, ()) if sender is None else data, owner, sender)
-
         began = time.perf_counter()
-        assessment = await self._guard.run(analyse, raw)
+        assessment = await self._guard.run(raw, owner, sender)
         self._tally.analysis(time.perf_counter() - began)
         if assessment.message is None:
             self._tally.bump("analysis_failures")

@@ -1,8 +1,8 @@
 """Runs an analysis so that no message can stop the service or be held back for ever.
 
-Ordinary mail is analysed in the worker itself, under an alarm, with its key on the board. If native
-code crashes or hangs there, the worker is replaced and the key becomes a suspect. When the client
-tries again, that message is analysed in a process of its own, where a crash only makes it `unsure`.
+Ordinary mail is analysed in the worker itself, a batch at a time, under an alarm, with its keys on the
+board. If native code crashes or hangs there, the worker is replaced and the keys become suspects. When
+the clients try again, each is analysed in a process of its own, where a crash only makes it `unsure`.
 Large mail goes the same way, so that it takes neither the worker's time nor its memory.
 """
 
@@ -12,19 +12,19 @@ import pickle
 import signal
 import stat
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NoReturn, Protocol
 
 from mailfilter.assessment import Assessment
+from mailfilter.doors.batcher import Batcher
 from mailfilter.doors.board import Board
-from mailfilter.message.stamp import header_length
+from mailfilter.engine.engine import BATCH, Engine, Mail
+from mailfilter.message.stamp import header_length, stamp
 
 LARGE_BYTES = 1024 * 1024
 _KEYED_BYTES = 4096
 _OVERRUN = "analysis took too long"
-
-Analysis = Callable[[bytes], Assessment]
 
 
 class Raw(Protocol):
@@ -41,44 +41,57 @@ class _Overrun(BaseException):
 class Guard:
     """Belongs to a process's main thread, whose SIGALRM it takes."""
 
-    def __init__(self, board: Board, seat: int, seconds: float) -> None:
-        self._board, self._seat, self._seconds = board, seat, seconds
+    def __init__(
+        self, engine: Engine, board: Board, seat: int, seconds: float, expected: Callable[[], int]
+    ) -> None:
+        """`expected` says how many messages are on their way."""
+        self._engine, self._board, self._seat, self._seconds = engine, board, seat, seconds
+        self._batcher = Batcher(self._run_here, lambda: min(expected(), BATCH))
         self._large_turn, self._suspect_turn = asyncio.Lock(), asyncio.Lock()
         signal.signal(signal.SIGALRM, _raise_overrun)
 
-    async def run(self, analyse: Analysis, raw: Raw) -> Assessment:
-        if len(raw) > LARGE_BYTES:
-            async with self._large_turn:
-                return await self.run_apart(analyse, raw)
-        data = raw[:]
-        key = _key_of(data)
-        if self._board.suspects(key):
-            async with self._suspect_turn:
-                return await self.run_apart(analyse, raw)
-        return self._run_here(analyse, data, key)
+    async def run(self, raw: Raw, owner: str, sender: str | None) -> Assessment:
+        if len(raw) <= LARGE_BYTES:
+            key = _key_of(data := raw[:])
+            if not self._board.suspects(key) and (
+                assessment := await self._batcher.submit((key, _arriving(data, owner, sender)))
+            ):
+                return assessment
+        async with self._large_turn if len(raw) > LARGE_BYTES else self._suspect_turn:
+            return await run_apart(self._engine, raw, owner, sender, self._seconds)
 
-    def _run_here(self, analyse: Analysis, data: bytes, key: int) -> Assessment:
-        self._board.begin_analysis(self._seat, key, self._seconds)
+    def _run_here(self, batch: list[tuple[int, Mail]]) -> Sequence[Assessment | None]:
+        """None for each of several messages that overran together, since only one may be at fault."""
+        self._board.begin_analysis(self._seat, [key for key, _ in batch], self._seconds)
         try:
             try:
                 signal.setitimer(signal.ITIMER_REAL, self._seconds)
-                return analyse(data)
+                return self._engine.assess_all([mail for _, mail in batch])
             finally:
                 signal.setitimer(signal.ITIMER_REAL, 0)
         except _Overrun:
-            return Assessment.failed(_OVERRUN)
+            return [Assessment.failed(_OVERRUN)] if len(batch) == 1 else [None] * len(batch)
         finally:
             self._board.end_analysis(self._seat)
 
-    async def run_apart(self, analyse: Analysis, raw: Raw) -> Assessment:
-        try:
-            answer, status = await _in_child(lambda: pickle.dumps(analyse(raw[:])), self._seconds)
-        except OSError as error:
-            return Assessment.failed(f"analysis could not start: {error.strerror}")
-        if status == 0:
-            assessment: Assessment = pickle.loads(answer)
-            return assessment
-        return Assessment.failed(_OVERRUN if status == -signal.SIGALRM else "analysis crashed")
+
+async def run_apart(engine: Engine, raw: Raw, owner: str, sender: str | None, seconds: float) -> Assessment:
+    def work() -> bytes:
+        return pickle.dumps(engine.assess(*_arriving(raw[:], owner, sender)))
+
+    try:
+        answer, status = await _in_child(work, seconds)
+    except OSError as error:
+        return Assessment.failed(f"analysis could not start: {error.strerror}")
+    if status == 0:
+        assessment: Assessment = pickle.loads(answer)
+        return assessment
+    return Assessment.failed(_OVERRUN if status == -signal.SIGALRM else "analysis crashed")
+
+
+def _arriving(data: bytes, owner: str, sender: str | None) -> Mail:
+    """Without a sender the engine takes mail for delivered, and would believe forged headers of ours."""
+    return Mail(stamp(data, ()) if sender is None else data, owner, sender)
 
 
 def _key_of(data: bytes) -> int:

@@ -2,8 +2,10 @@
 
 import logging
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from mailfilter.assessment import Assessment, Choice
@@ -12,16 +14,19 @@ from mailfilter.config.users import SITE
 from mailfilter.engine.judge import Judge, Judgement
 from mailfilter.errors import Failure
 from mailfilter.features.extract import Extractor
+from mailfilter.features.groups import Vector
 from mailfilter.features.hashing import Features, token_keys
 from mailfilter.features.wording import WORD
 from mailfilter.message.message import Message
 from mailfilter.message.parse import parse
+from mailfilter.models import spam_score
 from mailfilter.models.folders import FolderModel
 from mailfilter.models.spam import SpamModel
 from mailfilter.models.tags import TagModel
 from mailfilter.store.owners import Layout
 from mailfilter.store.snapshots import Models, Snapshots
 
+BATCH = 16  # the arrays of more messages would not fit in the CPU's cache
 EVIDENCE_SHOWN = 5
 
 log = logging.getLogger(__name__)
@@ -31,6 +36,12 @@ _WARM_UP = (
     "From: a@mail.example.org\nContent-Type: text/html\n\n"
     "<p>来週の予算会議は、都合により木曜日の午前十時からに変更となりました。資料を事前にご確認ください。</p>"
 )
+
+
+class Mail(NamedTuple):
+    raw: bytes
+    owner: str = SITE
+    envelope_sender: str | None = None  # for mail that is arriving
 
 
 class LearnedCorpus:
@@ -61,58 +72,73 @@ class Engine:
         """Loads what is otherwise loaded on first use, so that forked workers share it."""
         self.assess(_WARM_UP.encode())
 
-    def assess(
-        self, raw: bytes, owner: str = SITE, envelope_sender: str | None = None, *, describe: bool = True
-    ) -> Assessment:
-        """Without `describe` there is no evidence and no summary."""
-        try:
-            message = parse(raw, envelope_sender)
-            return self.conclude(message, self.extract(message), owner, describe=describe)
-        except Failure as failure:
-            log.error("analysis failed: %s", failure)
-            return Assessment.failed("the models cannot be read")
-        except Exception as error:
-            log.exception("analysis failed")
-            return Assessment.failed(f"analysis failed ({type(error).__name__})")
+    def assess(self, raw: bytes, owner: str = SITE, envelope_sender: str | None = None) -> Assessment:
+        return self.assess_all([Mail(raw, owner, envelope_sender)])[0]
 
-    def score_all(self, raws: Sequence[bytes], owner: str) -> list[Assessment]:
-        """`assess` without `describe`, one stage at a time, which keeps each stage in the CPU's caches."""
-        try:
-            messages = list(map(parse, raws))
-            pairs = list(zip(messages, map(self.extract, messages), strict=True))
-            return [self.conclude(message, features, owner, describe=False) for message, features in pairs]
-        except Exception:  # only the message at fault should fail
-            return [self.assess(raw, owner, describe=False) for raw in raws]
+    def assess_all(self, mail: Sequence[Mail], *, describe: bool = True) -> list[Assessment]:
+        """Quicker than one by one, and the same. Without `describe` there is no evidence and no summary."""
+        batches = [mail[first : first + BATCH] for first in range(0, len(mail), BATCH)]
+        return [assessment for batch in batches for assessment in self._attempt(batch, describe)]
 
     def judge(self, message: Message, features: Features, owner: str) -> Judgement:
-        return self._judge(message, features, self._spam_layers(owner))
+        return self._judge(message, spam_score.score(features.vector, self._spam_layers(owner)))
 
     def corpus(self, owner: str) -> LearnedCorpus:
         return LearnedCorpus(self._spam_layers(owner))
 
-    def conclude(self, message: Message, features: Features, owner: str, *, describe: bool) -> Assessment:
-        """The rest of `assess`, for a caller that has the features already. It may raise."""
-        judgement = self.judge(message, features, owner)
-        is_spam = judgement.verdict == "spam"
+    def _attempt(self, batch: Sequence[Mail], describe: bool) -> list[Assessment]:
+        try:
+            return self._assess(batch, describe)
+        except Exception as error:
+            if len(batch) == 1:
+                return [_failure(error)]
+        # Only the message at fault should fail.
+        return [assessment for mail in batch for assessment in self._attempt([mail], describe)]
 
+    def _assess(self, batch: Sequence[Mail], describe: bool) -> list[Assessment]:
+        """One stage at a time, which keeps each stage's code in the CPU's caches."""
+        owners = [mail.owner for mail in batch]
+        messages = [parse(mail.raw, mail.envelope_sender) for mail in batch]
+        features = self.extract.all(messages)
+        judgements = list(map(self._judge, messages, self._scores(features, owners)))
+        assessments = list(map(self._routed, messages, features, judgements, owners))
+        if describe:
+            return list(map(self._described, assessments, features, judgements, owners))
+        return assessments
+
+    def _scores(self, features: list[Features], owners: list[str]) -> list[spam_score.Score]:
+        vectors: dict[str, list[Vector]] = {}
+        for each, owner in zip(features, owners, strict=True):
+            vectors.setdefault(owner, []).append(each.vector)
+        scores = {
+            owner: iter(spam_score.score_all(own, self._spam_layers(owner))) for owner, own in vectors.items()
+        }
+        return [next(scores[owner]) for owner in owners]
+
+    def _routed(self, message: Message, features: Features, judgement: Judgement, owner: str) -> Assessment:
+        is_spam = judgement.verdict == "spam"
         # The site's folders are somebody's own, and a site with users cannot know whose mail this is.
         is_anyones = owner == SITE and self._config.users.configured
         models = _NO_MODELS if is_anyones else self._snapshots.get(owner)
         folder, ranked = models.folders.route(features.vector, models.gone, self._config.folders)
-        summary, keywords = self._summarize(message, features, owner, is_spam) if describe else ("", ())
         return Assessment(
             verdict=judgement.verdict,
             log_odds=judgement.log_odds,
             bayes_log_odds=judgement.score.bayes,
             reason=judgement.reason,
-            evidence=judgement.strongest(features, EVIDENCE_SHOWN) if describe else (),
             folder=models.junk if is_spam else folder,
             folders=tuple(map(Choice._make, ranked)),
             tags=() if is_spam else models.tags.suggest(features.vector),
-            summary=summary,
-            keywords=keywords,
             message=message,
         )
+
+    def _described(
+        self, assessment: Assessment, features: Features, judgement: Judgement, owner: str
+    ) -> Assessment:
+        assert assessment.message is not None
+        summary, keywords = self._summarize(assessment.message, features, owner, assessment.verdict == "spam")
+        evidence = judgement.strongest(features, EVIDENCE_SHOWN)
+        return replace(assessment, evidence=evidence, summary=summary, keywords=keywords)
 
     def _summarize(
         self, message: Message, features: Features, owner: str, is_spam: bool
@@ -128,3 +154,11 @@ class Engine:
     def _spam_layers(self, owner: str) -> list[SpamModel]:
         site = self._snapshots.get(SITE).spam
         return [site] if owner == SITE else [site, self._snapshots.get(owner).spam]
+
+
+def _failure(error: Exception) -> Assessment:
+    if isinstance(error, Failure):
+        log.error("analysis failed: %s", error)
+        return Assessment.failed("the models cannot be read")
+    log.error("analysis failed", exc_info=error)
+    return Assessment.failed(f"analysis failed ({type(error).__name__})")

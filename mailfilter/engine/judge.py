@@ -1,6 +1,5 @@
 """From the spam score and the rules to a verdict, and the evidence for it."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,15 +9,14 @@ from mailfilter.config.spam import SpamSettings
 from mailfilter.engine.rules import DECISIVE, Rules
 from mailfilter.features.hashing import Features
 from mailfilter.message.message import Message
-from mailfilter.models import spam_score
-from mailfilter.models.spam import SpamModel
+from mailfilter.models.spam_score import Score
 
 
 class Judgement(NamedTuple):
     verdict: Verdict
     reason: str
     log_odds: float
-    score: spam_score.Score
+    score: Score
     rules: list[Evidence]
 
     def strongest(self, features: Features, count: int) -> tuple[Evidence, ...]:
@@ -42,8 +40,7 @@ class Judge:
         self._spam_from = log_odds_of(settings.threshold)
         self._unsure_from = log_odds_of(settings.unsure_threshold)
 
-    def __call__(self, message: Message, features: Features, layers: Sequence[SpamModel]) -> Judgement:
-        score = spam_score.score(features.vector, layers)
+    def __call__(self, message: Message, score: Score) -> Judgement:
         rules = self._rules.apply(message)
         log_odds = score.log_odds + sum(rule.log_odds for rule in rules)
         if score.missing and not any(abs(rule.log_odds) == DECISIVE for rule in rules):

@@ -1,12 +1,13 @@
 """Message to Features. The same message gives the same features wherever and whenever it is read."""
 
 import zlib
+from collections.abc import Sequence
 
 from mailfilter.config.spam import SpamSettings
 from mailfilter.features.authentication import trusted_results
 from mailfilter.features.conversation import conversation_passages
 from mailfilter.features.groups import Group
-from mailfilter.features.hashing import Features, Field
+from mailfilter.features.hashing import Features, Field, Passage, features_of
 from mailfilter.features.links import attachment_passages, link_passages
 from mailfilter.features.sender import sender_passages
 from mailfilter.features.transport import mailer_passages, route_passages
@@ -27,6 +28,12 @@ class Extractor:
         self.scheme = f"{VERSION}-{zlib.crc32(chosen.encode()):08x}"
 
     def __call__(self, message: Message) -> Features:
+        return self.all([message])[0]
+
+    def all(self, messages: Sequence[Message]) -> list[Features]:
+        return features_of(list(map(self._passages, messages)))
+
+    def _passages(self, message: Message) -> list[Passage]:
         results = trusted_results(message, self._authserv_id)
         traits = [*message.defects, *(f"{method}-{result}" for method, result in results.items())]
         passages = [
@@ -38,4 +45,4 @@ class Extractor:
             *attachment_passages(message),
             *wording_passages(message, self._phrases, traits),
         ]
-        return Features([(TRAIT, " ".join(traits).encode()), *passages])
+        return [(TRAIT, " ".join(traits).encode()), *passages]

@@ -1,12 +1,13 @@
-"""Tokens to feature keys, for a whole message in a few array operations. Keys are the same everywhere."""
+"""Tokens to feature keys, for whole messages in a few array operations. Keys are the same everywhere."""
 
 import zlib
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from mailfilter.features.groups import GROUP_SHIFT, STRETCH_TOKENS, Group, Vector
@@ -16,6 +17,7 @@ Keys = NDArray[np.uint32]
 _BASE = 0x01000193
 _MIXER = np.uint32(0x9E3779B1)
 _HASH_SHIFT = np.uint32(32 - GROUP_SHIFT)
+_PLACE_BITS = 31
 _NO_PAIRS = 15 << GROUP_SHIFT
 
 
@@ -33,40 +35,64 @@ class Field:
 Passage = tuple[Field, bytes]  # tokens, with white space between them
 
 
-class Features:
-    """The vector of some passages, whose features can be traced back to their tokens."""
+class _Tokens:
+    """The tokens of some passages, in one buffer.
+
+    Each token has two places: an even one for itself, and an odd one for the pair that it ends.
+    """
 
     def __init__(self, passages: Sequence[Passage]) -> None:
-        self._fields, self._texts = zip(*passages, strict=True)
-        self._buffer = b" %b " % b" ".join(self._texts)
+        self._fields, texts = zip(*passages, strict=True)
+        self._buffer = b" %b " % b" ".join(texts)
         self._starts, self._ends, hashes = _hash_tokens(self._buffer)
-        self._offsets = list(accumulate([len(text) + 1 for text in self._texts], initial=0))
+        self._offsets = list(accumulate([len(text) + 1 for text in texts], initial=0))
 
-        firsts = self._starts.searchsorted(self._offsets)
-        sizes = firsts[1:] - firsts[:-1]
+        self.firsts = self._starts.searchsorted(self._offsets)  # each passage's first token
+        sizes = self.firsts[1:] - self.firsts[:-1]
         rows = np.frombuffer(b"".join([field.row for field in self._fields]), np.uint32).reshape(-1, 3)
-        seeds, group_bits, pair_bits = rows.T.repeat(sizes, axis=1)
+        seeds, group_bits, pair_bits = [column.repeat(sizes) for column in rows.T]
         hashes = _mix(hashes + seeds)
-        pair_bits[firsts[:-1][sizes > 0]] = _NO_PAIRS  # a pair is known by its second token
+        pair_bits[self.firsts[:-1][sizes > 0]] = _NO_PAIRS
 
-        # Each token has two places: an even one for itself, an odd one for the pair that it ends.
-        keys = np.full(2 * len(hashes), _NO_PAIRS, np.uint32)
-        keys[::2] = (hashes >> _HASH_SHIFT) | group_bits
-        keys[3::2] = (((hashes[:-1] * _MIXER + hashes[1:]) * _MIXER) >> _HASH_SHIFT) | pair_bits[1:]
-        keys, counts, self._places = _distinct(keys)
-        positions = (self._places >> 1) - firsts[:-1].repeat(sizes).take(self._places >> 1)
-        self.vector = Vector(keys, counts, (positions // STRETCH_TOKENS).astype(np.uint8))
+        self.keys = np.full(2 * len(hashes), _NO_PAIRS, np.uint32)  # by place
+        self.keys[::2] = (hashes >> _HASH_SHIFT) | group_bits
+        self.keys[3::2] = (((hashes[:-1] * _MIXER + hashes[1:]) * _MIXER) >> _HASH_SHIFT) | pair_bits[1:]
+        positions = np.arange(len(hashes), dtype=np.uint32) - self.firsts[:-1].astype(np.uint32).repeat(sizes)
+        self.stretches = (positions // STRETCH_TOKENS).astype(np.uint8)  # by token
 
-    def tokens(self, field: Field) -> list[bytes]:
-        text: bytes = self._texts[self._fields.index(field)]
-        return text.split()
-
-    def name(self, index: int) -> str:
-        """The vector's feature at this index, as people read it: `from-type:edu`, `word:special offer`."""
-        token, is_pair = divmod(self._places.item(index), 2)
+    def name(self, place: int) -> str:
+        token, is_pair = divmod(place, 2)
         start, end = self._starts.item(token - is_pair), self._ends.item(token)
         field = self._fields[bisect_right(self._offsets, start) - 1]
         return f"{field.name}:{b' '.join(self._buffer[start : end + 1].split()).decode(errors='replace')}"
+
+
+class Features(Struct):
+    """The vector of one message's passages, whose features can be traced back to their tokens."""
+
+    vector: Vector
+    _passages: Sequence[Passage]
+    _tokens: _Tokens
+    _places: NDArray[np.int64]  # where each feature first occurs
+
+    def tokens(self, field: Field) -> list[bytes]:
+        return dict(self._passages)[field].split()
+
+    def name(self, index: int) -> str:
+        """The vector's feature at this index, as people read it: `from-type:edu`, `word:special offer`."""
+        return self._tokens.name(self._places.item(index))
+
+
+def features_of(messages: Sequence[Sequence[Passage]]) -> list[Features]:
+    """Given each message's passages. Hashing several messages at once is quicker, and gives the same."""
+    tokens = _Tokens(list(chain.from_iterable(messages)))
+    first_places = 2 * tokens.firsts.take(list(accumulate(map(len, messages), initial=0)))
+    keys, counts, places, bounds = _distinct(tokens.keys, first_places)
+    stretches = tokens.stretches.take(places >> 1)
+    return [
+        Features(Vector(keys[span], counts[span], stretches[span]), passages, tokens, places[span])
+        for passages, span in zip(messages, map(slice, bounds, bounds[1:]), strict=False)
+    ]
 
 
 def token_keys(field: Field, tokens: Sequence[bytes]) -> Keys:
@@ -100,15 +126,24 @@ def _mix(hashes: Keys) -> Keys:
     return hashes ^ (hashes >> np.uint32(13))
 
 
-def _distinct(keys: Keys) -> tuple[Keys, NDArray[np.uint16], NDArray[np.intp]]:
-    """The keys in use, sorted, with how often and where first each occurs. np.unique is far slower."""
+def _distinct(
+    keys: Keys, first_places: NDArray[np.intp]
+) -> tuple[Keys, NDArray[np.uint16], NDArray[np.int64], list[int]]:
+    """Each message's keys, sorted, with how often and where first each occurs; and the messages' bounds.
+
+    np.unique is far slower.
+    """
     places = (keys < _NO_PAIRS).nonzero()[0]
-    packed = (keys.take(places).astype(np.int64) << 31) | places
-    packed.sort()
-    ordered = packed >> 31
-    is_edge = np.ones(len(packed) + 1, bool)
+    bounds = places.searchsorted(first_places)
+    packed = (keys.take(places).astype(np.int64) << _PLACE_BITS) | places
+    for start, end in pairwise(bounds.tolist()):
+        packed[start:end].sort()
+    ordered = (packed >> _PLACE_BITS).astype(np.uint32)
+    is_edge = np.empty(len(packed) + 1, bool)
     np.not_equal(ordered[1:], ordered[:-1], out=is_edge[1:-1])
+    is_edge[bounds] = True
     edges = is_edge.nonzero()[0]
     firsts = edges[:-1]
     counts = (edges[1:] - firsts).astype(np.uint16)
-    return ordered.take(firsts).astype(np.uint32), counts, packed.take(firsts) & ((1 << 31) - 1)
+    first_seen = packed.take(firsts) & ((1 << _PLACE_BITS) - 1)
+    return ordered.take(firsts), counts, first_seen, edges.searchsorted(bounds).tolist()

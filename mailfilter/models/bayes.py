@@ -9,10 +9,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from mailfilter.features.groups import GROUP_COUNT
 from mailfilter.models.loglinear import Floats
+from mailfilter.models.stack import Stack
 
 _PSEUDO_COUNT = 0.02  # shared between the classes in proportion to their size
 _SINGLE_SIGHTING = math.log1p(2 / _PSEUDO_COUNT)  # its ratio, when the classes are of one size
@@ -37,10 +36,10 @@ class Counts(NamedTuple):
         return ratios, rarity * np.abs(ratios) / (math.log(lessons + 1) * _SINGLE_SIGHTING)
 
 
-def votes(ratios: Floats, salience: Floats, groups: NDArray[np.intp], group_weights: Floats) -> Floats:
+def votes(ratios: Floats, salience: Floats, stack: Stack, group_weights: Floats) -> Floats:
     """Each feature's part in the weighted sum of the groups' votes."""
-    shares = group_weights / (np.bincount(groups, salience, GROUP_COUNT) + _ABSTAINERS)
-    parts: Floats = ratios * salience * shares.take(groups)
+    shares = group_weights / (stack.sums(salience) + _ABSTAINERS)
+    parts: Floats = ratios * salience * stack.spread(shares)
     return parts
 
 

@@ -3,7 +3,7 @@
 Counts are added and taken back exactly. Weights are fitted now and then, and stepped in between.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from mailfilter.features.groups import GROUP_COUNT, Group, Vector
 from mailfilter.models import bayes, calibration, loglinear
 from mailfilter.models.bayes import Counts
 from mailfilter.models.loglinear import Floats
+from mailfilter.models.stack import Stack
 from mailfilter.models.table import SLOTS, Rows, Table, slots_of
 
 # Word pairs say most about a text. Markup mostly says "this is a newsletter", many times over.
@@ -24,12 +25,13 @@ _UNUSUAL_WEIGHTS: dict[int, float] = {
     Group.THREAD: 0.7,
     Group.SCRIPT: 0.0,
 }
-GROUP_WEIGHTS = np.array([_UNUSUAL_WEIGHTS.get(group, 1.0) for group in range(GROUP_COUNT)])
+GROUP_WEIGHTS = np.array([_UNUSUAL_WEIGHTS.get(group, 1.0) for group in range(GROUP_COUNT)], np.float32)
 
 _PENALTY = loglinear.Penalty(l2=0.1)
 _ITERATIONS = 25
 _LEARNING_RATE = 1.0
 _CALIBRATION_SAMPLE = 500  # of each class
+_STACKED = 16
 
 MIN_LESSONS = 10  # of each class, before there are verdicts
 
@@ -83,7 +85,7 @@ class SpamModel:
         return self._table.read(slots_of(keys))
 
     def counts(self, rows: Rows) -> Counts:
-        return Counts(rows["ham"].astype(float), rows["spam"].astype(float), self.ham, self.spam)
+        return Counts(rows["ham"].astype(np.float32), rows["spam"].astype(np.float32), self.ham, self.spam)
 
     def _count(self, vector: Vector, is_spam: bool, change: int) -> None:
         rows = self.read(vector.keys)
@@ -93,13 +95,13 @@ class SpamModel:
         self.spam += change * is_spam
         self.ham += change * (not is_spam)
 
-    def _inputs(self, vector: Vector, rows: Rows) -> Floats:
+    def _inputs(self, stack: Stack, rows: Rows) -> Floats:
         counts = self.counts(rows)
-        return linear_inputs(counts, counts.weigh()[1], vector.groups.astype(np.intp))
+        return linear_inputs(counts, counts.weigh()[1], stack)
 
     def _step(self, vector: Vector, is_spam: bool, forward: bool) -> None:
         rows = self.read(vector.keys)
-        inputs = self._inputs(vector, rows)
+        inputs = self._inputs(Stack([vector]), rows)
         squared_length = float(np.square(inputs).sum())
         if squared_length and self.ham and self.spam:
             step = loglinear.step if forward else loglinear.step_back
@@ -111,13 +113,14 @@ class SpamModel:
     def _fit_weights(self, vectors: Sequence[Vector], is_spam: NDArray[np.bool_]) -> None:
         from scipy.sparse import csr_array
 
-        slots, values = [], []
-        for vector in vectors:
-            inputs = self._inputs(vector, self.read(vector.keys))
-            present = inputs.nonzero()
-            slots.append(slots_of(vector.keys[present]))
-            values.append(inputs[present].astype(np.float32))
-        row_starts = np.cumsum([0, *map(len, slots)], dtype=np.int32)
+        slots, values, row_sizes = [], [], [0]
+        for stack in _stacks(vectors):
+            inputs = self._inputs(stack, self.read(stack.keys))
+            present = inputs.nonzero()[0]
+            slots.append(slots_of(stack.keys.take(present)))
+            values.append(inputs.take(present))
+            row_sizes += stack.sums(np.sign(inputs)).sum(axis=1).astype(int).tolist()
+        row_starts = np.cumsum(row_sizes, dtype=np.int32)
         all_slots = np.concatenate(slots)
         in_use = np.zeros(SLOTS, bool)
         in_use[all_slots] = True
@@ -144,18 +147,21 @@ class SpamModel:
             members = [
                 vector for vector, its_label in zip(vectors, is_spam, strict=True) if its_label == label
             ]
-            return [
-                self._held_out_score(v, label) for v in members[:: 1 + len(members) // _CALIBRATION_SAMPLE]
-            ]
+            sample = members[:: 1 + len(members) // _CALIBRATION_SAMPLE]
+            return [score for stack in _stacks(sample) for score in self._held_out_scores(stack, label)]
 
         self.border_correction = calibration.border_correction(
             held_out_scores(False), held_out_scores(True), self.ham, self.spam
         )
 
-    def _held_out_score(self, vector: Vector, is_spam: bool) -> float:
-        counts = self.counts(self.read(vector.keys))
+    def _held_out_scores(self, stack: Stack, is_spam: bool) -> Iterable[float]:
+        counts = self.counts(self.read(stack.keys))
         counts = counts._replace(spam=counts.spam - 1) if is_spam else counts._replace(ham=counts.ham - 1)
-        return float(bayes.votes(*counts.weigh(), vector.groups.astype(np.intp), GROUP_WEIGHTS).sum())
+        return map(float, stack.sums(bayes.votes(*counts.weigh(), stack, GROUP_WEIGHTS)).sum(axis=1))
+
+
+def _stacks(vectors: Sequence[Vector]) -> Iterator[Stack]:
+    return (Stack(vectors[first : first + _STACKED]) for first in range(0, len(vectors), _STACKED))
 
 
 def missing_lessons(ham: int, spam: int) -> str:
@@ -166,9 +172,9 @@ def missing_lessons(ham: int, spam: int) -> str:
     return " and ".join(f"{count} more {label}" for label, count in lacking.items() if count > 0)
 
 
-def linear_inputs(counts: Counts, salience: Floats, groups: NDArray[np.intp]) -> Floats:
+def linear_inputs(counts: Counts, salience: Floats, stack: Stack) -> Floats:
     """Saliences, scaled to about unit length in each group. Features seen once are left to Bayes."""
     inputs = salience * (counts.ham + counts.spam > 1)
-    scales = np.sqrt(GROUP_WEIGHTS / (np.bincount(groups, inputs * inputs, GROUP_COUNT) + 2))
-    scaled: Floats = inputs * scales.take(groups)
+    scales = np.sqrt(GROUP_WEIGHTS / (stack.sums(inputs * inputs) + 2))
+    scaled: Floats = inputs * stack.spread(scales)
     return scaled

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from mailfilter.config.spam import SpamSettings
 from mailfilter.features.extract import Extractor
 from mailfilter.features.groups import Group
-from mailfilter.features.hashing import Features, Field, token_keys
+from mailfilter.features.hashing import Field, features_of, token_keys
 from mailfilter.features.wording import WORD
 from mailfilter.message.parse import parse
 from tests.support.mail import letter
@@ -119,8 +119,8 @@ TOKENS = st.lists(st.sampled_from(["a", "b", "ab", "ba", "予算", "a" * 300]), 
 
 @given(TOKENS, TOKENS)
 def test_hashing_counts_what_plain_python_counts(paired, single):
-    features = Features(
-        [(WORD, "  ".join(paired).encode()), (Field("to", Group.RECIPIENT), " ".join(single).encode())]
+    [features] = features_of(
+        [[(WORD, "  ".join(paired).encode()), (Field("to", Group.RECIPIENT), " ".join(single).encode())]]
     )
     expected = [f"word:{token}" for token in paired] + [f"word:{a} {b}" for a, b in pairwise(paired)]
     found = {features.name(index): count for index, count in enumerate(features.vector.counts.tolist())}

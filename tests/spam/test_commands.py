@@ -3,8 +3,8 @@ import re
 import pytest
 
 from mailfilter.config.schema import Config
-from mailfilter.config.users import SITE
-from mailfilter.engine.engine import Engine
+from mailfilter.engine.engine import Engine, Mail
+from mailfilter.message.parse import parse
 from tests.support.mail import EXAMPLES, letter
 
 NEW = EXAMPLES / "new"
@@ -38,9 +38,10 @@ def test_many_messages_come_in_order_and_an_unreadable_one_stops_nothing(trained
 
 def test_a_failed_analysis_does_not_touch_its_neighbours(trained, monkeypatch):
     engine = Engine(Config(state=trained.state))
-    extract = engine.extract
-    monkeypatch.setattr(engine, "extract", lambda message: extract(message) if message.text else 1 / 0)
-    failed, prize = engine.score_all([b"Subject: empty\n\n", (NEW / "prize.eml").read_bytes()], SITE)
+    monkeypatch.setattr(
+        "mailfilter.engine.engine.parse", lambda raw, sender: parse(raw, sender) if raw else 1 / 0
+    )
+    failed, prize = engine.assess_all([Mail(b""), Mail((NEW / "prize.eml").read_bytes())])
     assert (failed.verdict, failed.reason) == ("unsure", "analysis failed (ZeroDivisionError)")
     assert prize.verdict == "spam"
 
