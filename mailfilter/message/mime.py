@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 import fast_mail_parser
+from stringzilla import count
 
 if TYPE_CHECKING:
     import email.message
@@ -51,7 +52,7 @@ def attached_messages(raw: bytes) -> list[bytes]:
 
 
 def _first_parts(raw: bytes, defects: list[str]) -> bytes:
-    if raw.count(b"\n--") <= MAX_PARTS:
+    if count(raw, b"\n--") <= MAX_PARTS:
         return raw
     defects.append("too-many-parts")
     lines = _BOUNDARY_LINE.finditer(raw)

@@ -7,12 +7,13 @@ a subject tag is asked for.
 import re
 from collections.abc import Iterable
 
+from stringzilla import find
+
 _OUR_NAME = rb"(?:x-spam-flag|x-spam-status|x-mailfilter-[!-9;-~]*+)(?![!-9;-~])"
 _IS_OURS = re.compile(_OUR_NAME, re.IGNORECASE)
 # Starts with a line feed rather than "^", because a literal is much quicker to find.
 _OUR_FIELDS = re.compile(rb"\n(?:" + _OUR_NAME + rb"[^\n]*+(?:\n[ \t][^\n]*+)*+\n?)++", re.IGNORECASE)
 _SUBJECT = re.compile(rb"^subject[ \t]*:[ \t]*(?:\r?\n[ \t]+)?", re.IGNORECASE | re.MULTILINE)
-_EMPTY_LINE = re.compile(rb"\n\r?\n")
 _MBOX_LINE = re.compile(rb"From (?![ \t]*:)[^\n]*\n")
 
 
@@ -24,8 +25,11 @@ def header_length(raw: bytes) -> int:
     """Where the first empty line starts. Dovecot, and so Sieve, reads headers that far, however odd."""
     if raw.startswith((b"\n", b"\r\n")):
         return 0
-    empty_line = _EMPTY_LINE.search(raw)
-    return empty_line.start() + 1 if empty_line else len(raw)
+    end = len(raw)
+    for empty_line in b"\n\n", b"\n\r\n":
+        if (found := find(raw, empty_line, 0, end)) >= 0:
+            end = found + 1
+    return end
 
 
 def stamp(raw: bytes, headers: Iterable[tuple[str, str]], subject_tag: str | None = None) -> bytes:

@@ -6,9 +6,11 @@ Every wait has a time limit, and whatever goes wrong with the connection is an O
 import asyncio
 import ssl
 from collections.abc import Iterable
+from functools import partial
 from typing import cast
 
 from mailfilter.config.addresses import Address
+from mailfilter.doors.smtp.patience import Patience
 from mailfilter.doors.smtp.reply import code_of, split_reply
 from mailfilter.doors.spool import CHUNK_BYTES, give_way
 
@@ -21,6 +23,7 @@ class Client(asyncio.Protocol):
         self.opened_at = self._loop.time()
         self.extensions: dict[str, list[str]] = {}  # upper-case keywords, and their arguments
         self._seconds = seconds
+        self._patience = Patience(self._loop, seconds, partial(self.abort, "it did not answer in time"))
         self._transport: asyncio.Transport | None = None
         self._unread = b""
         self._may_write = True
@@ -87,6 +90,7 @@ class Client(asyncio.Protocol):
 
     def abort(self, trouble: str = "the connection was given up") -> None:
         self._trouble = self._trouble or trouble
+        self._patience.cancel()
         if self._transport:
             self._transport.abort()
         self._wake()
@@ -135,11 +139,11 @@ class Client(asyncio.Protocol):
         if self._trouble:
             raise ConnectionError(self._trouble)
         self._waiter = self._loop.create_future()
-        timer = self._loop.call_later(self._seconds, self.abort, "it did not answer in time")
+        self._patience.restart()
         try:
             await self._waiter
         finally:
-            timer.cancel()
+            self._patience.pause()
 
     def _wake(self) -> None:
         if self._waiter and not self._waiter.done():

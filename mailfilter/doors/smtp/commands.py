@@ -41,19 +41,18 @@ class Party(NamedTuple):
         return " ".join([f"<{self.address}>", *words])
 
 
-def parse_party(argument: str | None, keyword: str) -> Party:
+def parse_party(text: str, keyword: str) -> Party:
     """What follows MAIL (keyword "FROM:") or RCPT ("TO:")."""
-    text = argument or ""
     match = _PATH.fullmatch(text, len(keyword))
     if not match or text[: len(keyword)].upper() != keyword or _CONTROL.search(text):
         raise Refusal(f"501 5.5.4 Syntax: {keyword}<address> [parameters]")
     return Party(match["bare"] or match["enclosed"], _parameters(match["parameters"]))
 
 
-def parse_xforward(argument: str | None) -> dict[str, str]:
+def parse_xforward(argument: str) -> dict[str, str]:
     """Attributes by name. Values stay in xtext, ready to be replayed."""
-    attributes = _parameters(argument or "")
-    if not attributes or _CONTROL.search(argument or "") or not all(attributes.values()):
+    attributes = _parameters(argument)
+    if not attributes or _CONTROL.search(argument) or not all(attributes.values()):
         raise Refusal("501 5.5.4 Syntax: XFORWARD attribute=value ...")
     return {name: value for name, value in attributes.items() if name in XFORWARD_ATTRIBUTES}
 

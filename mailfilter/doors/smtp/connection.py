@@ -1,27 +1,29 @@
 """A client's connection: aiosmtpd's server, with our admission, idle timer and error handling.
 
-The commands themselves are in `session`.
+It also reads its own input, since aiosmtpd's loop costs as much as scoring a message. The commands
+themselves are in `session`.
 """
 
 import asyncio
 import logging
-import math
-from collections import defaultdict
 from collections.abc import Awaitable
-from contextlib import suppress
-from typing import ClassVar, TypeVar
+from functools import partial
+from typing import Any, ClassVar, TypeVar, cast
 
 from aiosmtpd.smtp import SMTP, TLSSetupException
 
 from mailfilter.doors.desk import Desk
 from mailfilter.doors.log import log_refusal
 from mailfilter.doors.smtp.loops import INSTANCE
+from mailfilter.doors.smtp.patience import Patience
 from mailfilter.doors.smtp.reply import Refusal, printable_lines
 from mailfilter.doors.smtp.route import Route
 
 T = TypeVar("T")
 
 _MAX_COMMAND_BYTES = 4096  # room for long addresses with DSN and AUTH parameters
+_MAX_UNREAD_BYTES = 64 * 1024
+_MAX_UNKNOWN_COMMANDS = 5
 _LINGER_SECONDS = 5
 
 logging.getLogger("mail.log").setLevel(logging.ERROR)  # aiosmtpd's own log repeats what clients send
@@ -38,50 +40,76 @@ class _Uninspected:
 
 
 class Connection(_Uninspected, SMTP):
-    methods: ClassVar[dict[str, str]]  # the method's name for each command that is understood
-    command_size_limit = _MAX_COMMAND_BYTES
-    command_size_limits = defaultdict(lambda: _MAX_COMMAND_BYTES)  # noqa: RUF012 (aiosmtpd's own shape)
-    line_length_limit = 32 * 1024  # only the size of the read buffer: lines in DATA may be any length
+    commands: ClassVar[dict[str, Any]]  # the function for each verb that is understood
+    _paused: bool  # asyncio's: the client is not reading
 
     def __init__(self, desk: Desk, route: Route, everyone: "set[Connection]") -> None:
         super().__init__(
             _Uninspected(),  # no hooks: the commands are overridden
             enable_SMTPUTF8=True,
             hostname=route.host_name,
-            ident=f"ESMTP mailfilter {INSTANCE}",
             tls_context=route.tls,
             loop=asyncio.get_running_loop(),
         )
         self.desk, self.route, self._everyone = desk, route, everyone
         self.trusted = False
-        self._idle_at = math.inf
+        self.unread = bytearray()
+        self._arrival: asyncio.Future[None] | None = None
+        self._is_reading = True
+        self._unknown_commands = 0
+        self._smtp_methods = self.commands  # for HELP
+        too_long = partial(self.hang_up, "421 4.4.2 Idle for too long")
+        self._patience = Patience(self.loop, desk.config.serve.idle_seconds, too_long)
+        self._timeout_handle = cast(asyncio.TimerHandle, self._patience)  # which aiosmtpd only cancels
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        """Also after STARTTLS, when what came in the clear must not pass for protected (RFC 3207, 6)."""
+        self.unread.clear()
+        super().connection_made(transport)
+
+    def data_received(self, data: bytes) -> None:
+        self.unread += data
+        if len(self.unread) > _MAX_UNREAD_BYTES and self._is_reading:
+            self._is_reading = False
+            cast(asyncio.Transport, self.transport).pause_reading()
+        if self._arrival and not self._arrival.done():
+            self._arrival.set_result(None)
+
+    def more_input(self) -> Awaitable[None]:
+        if not self._is_reading:
+            self._is_reading = True
+            cast(asyncio.Transport, self.transport).resume_reading()
+        self._arrival = self.loop.create_future()
+        return self._arrival
 
     async def push(self, status: str | bytes) -> None:
-        """Some of aiosmtpd's replies repeat the client's words, control characters and all."""
+        """Some replies repeat the client's words, control characters and all."""
         text = status.encode(errors="replace") if isinstance(status, str) else status
+        if self.transport is None or self.transport.is_closing():
+            raise ConnectionResetError
         self._writer.write(printable_lines(text + b"\r\n"))
-        await self._writer.drain()
+        if self._paused:
+            await self._writer.drain()
 
     def hang_up(self, reply: str) -> None:
         if self.transport and not self.transport.is_closing():
             self._writer.write(f"{reply}\r\n".encode())
             self.transport.close()
-            self.loop.call_later(_LINGER_SECONDS, self._writer.transport.abort)  # if it never reads
+            if self._tls_protocol or self._writer.transport.get_write_buffer_size():
+                self.loop.call_later(_LINGER_SECONDS, self._writer.transport.abort)  # if it never reads
 
     async def working(self, work: Awaitable[T]) -> T:
         """A client that is waiting for us is not idle."""
-        self._idle_at = math.inf
+        self._patience.pause()
         try:
             return await work
         finally:
-            self._reset_timeout()
+            self._patience.restart()
 
     async def handle_exception(self, error: Exception) -> str:
         """The reply to a failed command. Stock aiosmtpd answers 500, which would bounce the mail."""
         if isinstance(error, Refusal):
             reply = error.reply
-        elif isinstance(error, TLSSetupException):
-            reply = f"454 4.7.0 TLS failed: {error.__cause__}"
         else:
             reply = "451 4.3.0 Internal error; try again later"
             logging.getLogger(__name__).error("internal error in the relay", exc_info=error)
@@ -94,6 +122,9 @@ class Connection(_Uninspected, SMTP):
 
     def _set_rset_state(self) -> None:
         """End the transaction in hand, if any."""
+
+    def _reset_timeout(self, duration: float | None = None) -> None:
+        self._patience.restart()
 
     def _log_refusal(self, reply: str) -> None:
         log_refusal(self.session.peer if self.session else None, reply, self.describe())
@@ -108,26 +139,46 @@ class Connection(_Uninspected, SMTP):
             self.hang_up(reply)
             return
         self._everyone.add(self)
-        self._smtp_methods = {verb: getattr(self, name) for verb, name in self.methods.items()}
         try:
-            with suppress(OSError):  # the client has gone
-                await super()._handle_client()
+            await self._converse()
+        except TLSSetupException as error:
+            self._log_refusal(f"454 4.7.0 TLS failed: {error.__cause__}")
+            self.connection_lost(None)  # the TLS layer tells only a protocol that it has connected
+        except OSError:
+            pass  # the client has gone
         finally:
             self._set_rset_state()
-            self._smtp_methods = {}  # a cycle, which would wait for the collector
             self._everyone.discard(self)
             self.desk.leave()
+            if self.transport and not self.transport.is_closing():
+                self.transport.close()
 
-    def _reset_timeout(self, duration: float | None = None) -> None:
-        """Moves the deadline, but not the timer: setting one for every command costs more."""
-        self._idle_at = self.loop.time() + self.desk.config.serve.idle_seconds
-        if self._timeout_handle is None:
-            self._timeout_cb()
+    async def _converse(self) -> None:
+        await self.push(f"220 {self.hostname} ESMTP mailfilter {INSTANCE}")
+        while self.transport and not self.transport.is_closing():
+            while (end := self.unread.find(b"\n")) < 0:
+                del self.unread[_MAX_COMMAND_BYTES + 2 :]  # enough to know that it is too long
+                await self.more_input()
+            line = self.unread[:end].removesuffix(b"\r")
+            del self.unread[: end + 1]
+            verb, _, argument = line.partition(b" ")
+            name = verb.upper().decode("ascii", "replace")
+            if len(line) > _MAX_COMMAND_BYTES:
+                await self.push("500 Command line too long")
+            elif name not in self.commands:
+                await self._refuse_unknown(name)
+            else:
+                self._patience.restart()
+                try:
+                    await self.commands[name](self, argument.strip().decode(errors="surrogateescape"))
+                except (ConnectionError, TLSSetupException):
+                    raise
+                except Exception as error:
+                    await self.push(await self.handle_exception(error))
 
-    def _timeout_cb(self) -> None:
-        remaining = self._idle_at - self.loop.time()
-        if remaining <= 0:
-            self.hang_up("421 4.4.2 Idle for too long")
+    async def _refuse_unknown(self, name: str) -> None:
+        self._unknown_commands += bool(name)
+        if self._unknown_commands >= _MAX_UNKNOWN_COMMANDS:
+            self.hang_up("502 5.5.1 Too many unrecognized commands, goodbye.")
         else:
-            wait = min(remaining, self.desk.config.serve.idle_seconds)
-            self._timeout_handle = self.loop.call_later(wait, self._timeout_cb)
+            await self.push(f'500 Error: command "{name}" not recognized')

@@ -7,6 +7,8 @@ stuffed like any other, so however lenient the next hop is, it finds the end whe
 import re
 from collections.abc import Iterable, Iterator
 
+from stringzilla import contains, count, find
+
 _CRLF = b"\r\n"
 _END = b"\r\n.\r\n"
 # Clients that send bare line feeds, such as Python's smtplib, stuff the dots after those too.
@@ -26,7 +28,7 @@ class DataDecoder:
     def feed(self, chunk: bytes) -> bytes:
         """More of the message."""
         data = self._held + chunk
-        if (end := data.find(_END)) >= 0:
+        if (end := find(data, _END)) >= 0:
             ready, self.rest = data[: end + len(_CRLF)], data[end + len(_END) :]
         else:
             undecided = _UNDECIDED.search(data, max(0, len(data) - len(_END)))
@@ -35,7 +37,9 @@ class DataDecoder:
         if not ready:
             return b""
         skip, self._skip = self._skip, 0
-        return _with_crlf(_STUFFED_DOT.sub(b"\n", ready))[skip:]
+        if contains(ready, b"\n."):
+            ready = _STUFFED_DOT.sub(b"\n", ready)
+        return _with_crlf(ready)[skip:]
 
 
 def encode_data(chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -44,11 +48,13 @@ def encode_data(chunks: Iterable[bytes]) -> Iterator[bytes]:
     for chunk in filter(None, chunks):
         if at_line_start and chunk.startswith(b"."):
             yield b"."
-        yield chunk.replace(b"\n.", b"\n..")
+        yield chunk.replace(b"\n.", b"\n..") if contains(chunk, b"\n.") else chunk
         at_line_start = chunk.endswith(b"\n")
     yield b".\r\n"
 
 
 def _with_crlf(data: bytes) -> bytes:
+    if count(data, b"\r") + count(data, b"\n") == 2 * count(data, _CRLF):
+        return data
     lines = _CRLF.join(data.splitlines())
     return lines + _CRLF if data.endswith((b"\r", b"\n")) else lines

@@ -1,8 +1,5 @@
 """The SMTP and LMTP commands. A client chooses LMTP by greeting with LHLO."""
 
-import sys
-from typing import ClassVar
-
 from aiosmtpd.smtp import syntax
 
 from mailfilter.counters import Door
@@ -23,8 +20,6 @@ _NO_NEXT_HOP = (
 
 
 class Session(Connection):
-    methods: ClassVar = {verb: f"smtp_{verb}" for verb in _VERBS.split()}
-
     _door: Door = "smtp"
     _transaction: Transaction | None = None
     _forwarded: dict[str, str]  # XFORWARD's attributes, for the next transaction
@@ -52,7 +47,7 @@ class Session(Connection):
         await super().smtp_STARTTLS(arg)
 
     @syntax("XFORWARD attribute=value ...")
-    async def smtp_XFORWARD(self, arg: str | None) -> None:
+    async def smtp_XFORWARD(self, arg: str) -> None:
         if not self.trusted:
             raise Refusal("550 5.7.0 XFORWARD is for trusted networks only")
         if self._transaction:
@@ -63,7 +58,7 @@ class Session(Connection):
         await self.push("250 2.0.0 Ok")
 
     @syntax("MAIL FROM:<address>", extended=" [parameters]")
-    async def smtp_MAIL(self, arg: str | None) -> None:
+    async def smtp_MAIL(self, arg: str) -> None:
         if not (self.session and self.session.host_name):
             raise Refusal("503 5.5.1 Send EHLO first")
         if self._transaction:
@@ -82,7 +77,7 @@ class Session(Connection):
         await self.push(reply)
 
     @syntax("RCPT TO:<address>", extended=" [parameters]")
-    async def smtp_RCPT(self, arg: str | None) -> None:
+    async def smtp_RCPT(self, arg: str) -> None:
         if not self._transaction:
             raise Refusal("503 5.5.1 Send MAIL first")
         await self.push(await self.working(self._transaction.add(parse_party(arg, "TO:"))))
@@ -106,6 +101,10 @@ class Session(Connection):
         self._set_rset_state()
         await self.push("\r\n".join(replies) if self._door == "lmtp" else replies[0])
 
+    @syntax("QUIT")
+    async def smtp_QUIT(self, arg: str) -> None:
+        self.hang_up("221 Bye")
+
     def describe(self) -> dict[str, str]:
         mail = self._transaction
         return {"queue_id": mail.queue_id, "door": self._door, "from": mail.sender or "<>"} if mail else {}
@@ -116,7 +115,7 @@ class Session(Connection):
         self._transaction = None
         self._forwarded = {}
 
-    def _greeted(self, client_name: str | None, door: Door) -> None:
+    def _greeted(self, client_name: str, door: Door) -> None:
         assert self.session is not None
         if not client_name:
             raise Refusal("501 5.5.4 Syntax: EHLO hostname")
@@ -157,10 +156,14 @@ class Session(Connection):
                 decoder.feed(await self._read())
             raise
         finally:
-            if decoder.rest:  # pipelined commands; the reader is empty, so they keep their order
-                self._reader.feed_data(decoder.rest)
+            self.unread[:0] = decoder.rest or b""  # pipelined commands
 
     async def _read(self) -> bytes:
-        if chunk := await self._reader.read(sys.maxsize):
-            return chunk
-        raise ConnectionResetError
+        while not self.unread:
+            await self.more_input()
+        chunk = bytes(self.unread)
+        self.unread.clear()
+        return chunk
+
+
+Session.commands = {verb: getattr(Session, f"smtp_{verb}") for verb in _VERBS.split()}
