@@ -35,6 +35,8 @@ class UserSettings(Section, frozen=True, dict=True):
 
     def owner_of(self, recipients: Iterable[str]) -> str:
         """The one user behind these addresses or names; SITE if they are several, or nobody's."""
+        if not self.configured:
+            return SITE
         owners = {self._owner(_plain(recipient)) for recipient in recipients}
         return owners.pop() if len(owners) == 1 else SITE
 

@@ -2,6 +2,8 @@
 
 import re
 
+from stringzilla import count
+
 from mailfilter.message import charsets, html
 from mailfilter.message.message import Attachment, Link
 from mailfilter.message.mime import Part
@@ -47,7 +49,9 @@ class Body:
         is_html = part.media_type == "text/html"
         content = content[: self._html_allowance if is_html else MAX_HTML_BYTES]
         label = charsets.declared(part.headers, content if is_html else b"")
-        text = charsets.decode(content, label).replace("\r\n", "\n")
+        text = charsets.decode(content, label)
+        if "\r" in text:
+            text = text.replace("\r\n", "\n")
         if is_html:
             self._html_allowance -= len(content)
             text = self._render(text)
@@ -57,7 +61,7 @@ class Body:
             self.texts.append(text)
 
     def _render(self, source: str) -> str:
-        if source.count("<") > html.MAX_TAGS:
+        if count(source, "<") > html.MAX_TAGS:
             self._defects.append("too-many-tags")
             source = "<".join(source.split("<", html.MAX_TAGS)[:-1])
         page = html.render(source)

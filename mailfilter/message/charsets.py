@@ -3,6 +3,7 @@
 import re
 
 import fast_mail_parser
+from stringzilla import contains
 
 _JIS_ESCAPE = b"\x1b$"  # ISO-2022-JP announces itself, and older mailers add no label
 
@@ -38,7 +39,7 @@ def declared(headers: dict[str, list[str]], html: bytes = b"") -> str:
 
 
 def decode(content: bytes, label: str) -> str:
-    label = "iso-2022-jp" if _JIS_ESCAPE in content else label.lower()
+    label = "iso-2022-jp" if contains(content, _JIS_ESCAPE) else label.lower()
     # The parser offers its decoders only for a whole message, so this wraps the bytes in one.
     header = f"Content-Type: text/plain; charset={_ALIASES.get(label, label)}\n\n"
     return "".join(fast_mail_parser.parse_email(header.encode() + content).text_plain)

@@ -2,10 +2,11 @@
 
 import re
 from enum import Enum, auto
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
+from stringzilla import contains
 
 from mailfilter.message.message import Link
 
@@ -16,15 +17,14 @@ _MAX_STYLED_ELEMENTS = 500
 
 _NOT_TEXT = ("script", "style", "title")
 _LINE_START = re.compile(r"<(?=br|li\b|t[dh]\b|/?(?:p\b|div|h[1-6r]|table|blockquote))", re.IGNORECASE)
-_HEADING = re.compile("<h[123]")
 _BLANK_LINES = re.compile(r"\n\n\n+")
 _MAY_HIDE = ("none", "hidden", "opacity", "font-size", "#fff", "white", "transparent", "rgb(255", "absolute")
-_HIDING_STYLE = re.compile(
-    r"display:none|visibility:hidden|(?:^|;)opacity:0(?:\.0\d*)?(?![.\d])|(?:left|top):-\d{4}"
-)
-_NO_HEIGHT = re.compile(r"(?:^|;|max-)height:0(?![.\d])")
+# These start with literal text, which is much quicker to find; a style is given a ";" in front.
+_NO_OPACITY = re.compile(r";opacity:0(?:\.0\d*)?(?![.\d])")
+_OFF_SCREEN = re.compile(r":-(?:(?<=left:-)|(?<=top:-))\d{4}")
+_NO_HEIGHT = re.compile(r"(?:;|max-)height:0(?![.\d])")
 _TINY_FONT = re.compile(r"font-size:(?:0(?![.\d])|[012](?:\.\d+)?p[xt])")
-_WHITE_TEXT = re.compile(r"(?:^|;)color:(?:#fff(?:fff)?\b|white|transparent|rgb\(255,255,255\))")
+_WHITE_TEXT = re.compile(r";color:(?:#fff(?:fff)?\b|white|transparent|rgb\(255,255,255\))")
 _HIDING_RULE = re.compile(r"(?:^|\})([.#][a-zA-Z][\w-]*)\{[^{}]*display:none")
 
 
@@ -42,8 +42,9 @@ class Page(NamedTuple):
 
 
 def render(source: str) -> Page:
-    lowered = source.lower()
-    if "<pre" not in lowered:
+    # Searching the source for a tag is much quicker than searching the tree.
+    has = partial(contains, source.encode().lower())
+    if not has("<pre"):
         source = source.replace("\n", " ")
     # Line ends are white space to HTML, so they stay where they are put, even inside tables.
     document = LexborHTMLParser(_LINE_START.sub("\n<", source))
@@ -51,17 +52,17 @@ def render(source: str) -> Page:
     if body is None:
         return Page("", "", [], [])
 
-    sheet = "".join(node.text() for node in document.tags("style"))
-    body.strip_tags([tag for tag in _NOT_TEXT if f"<{tag}" in lowered])
-    hidden = _take_hidden(body, sheet) if any(hint in lowered for hint in _MAY_HIDE) else []
+    sheet = "".join(node.text() for node in document.tags("style")) if has("<style") else ""
+    body.strip_tags([tag for tag in _NOT_TEXT if has(f"<{tag}")])
+    hidden = _take_hidden(body, sheet) if any(map(has, _MAY_HIDE)) else []
     links = [
         Link(url, _squeeze(node.text()))
         for node in document.tags("a")[:MAX_LINKS]
         if (url := node.attrs.get("href"))
     ]
-    heading_nodes = body.css("h1,h2,h3") if _HEADING.search(lowered) else []
+    heading_nodes = body.css("h1,h2,h3") if has("<h1") or has("<h2") or has("<h3") else []
     headings = [_squeeze(node.text()) for node in heading_nodes[:MAX_HEADINGS]]
-    for quote in _outermost(document.tags("blockquote")):
+    for quote in _outermost(document.tags("blockquote")) if has("<blockquote") else ():
         quote.replace_with("\n> " + _tidy(quote.text()).replace("\n", "\n> ") + "\n")
     return Page(_tidy(body.text()), _squeeze(" ".join(hidden)), headings, links)
 
@@ -69,18 +70,21 @@ def render(source: str) -> Page:
 def _take_hidden(body: LexborNode, sheet: str) -> list[str]:
     """Removes the elements that nobody sees, and returns their text."""
     # Rules under @media hide one of two layouts, of which the reader sees either.
-    hidden_by_sheet = _HIDING_RULE.findall("".join(sheet.partition("@media")[0].split()))[:20]
+    rules = sheet.partition("@media")[0]
+    hidden_by_sheet = _HIDING_RULE.findall("".join(rules.split()))[:20] if "none" in rules else []
     hidden = body.css(",".join(hidden_by_sheet)) if hidden_by_sheet else []
     is_painted = "background" in sheet
     for node in body.css("[style],[color],[hidden]")[:_MAX_STYLED_ELEMENTS]:
         attributes = node.attributes
         effect = _effect_of((attributes.get("style") or f"color:{attributes.get('color')}")[:1000])
-        if (
-            effect is _Effect.HIDDEN
-            or "hidden" in attributes
-            # Layout cells have a tiny font too, and their children set it back.
-            or (effect is _Effect.TINY and "font-size" not in (node.inner_html or ""))
-            or (effect is _Effect.WHITE and not is_painted and _is_on_white(node))
+        if "hidden" in attributes or (
+            effect
+            and (
+                effect is _Effect.HIDDEN
+                # Layout cells have a tiny font too, and their children set it back.
+                or (effect is _Effect.TINY and "font-size" not in (node.inner_html or ""))
+                or (effect is _Effect.WHITE and not is_painted and _is_on_white(node))
+            )
         ):
             hidden.append(node)
     texts = []
@@ -92,8 +96,14 @@ def _take_hidden(body: LexborNode, sheet: str) -> list[str]:
 
 @lru_cache(maxsize=2048)  # a mailer uses the same few styles over and over
 def _effect_of(style: str) -> _Effect | None:
-    style = style.replace(" ", "").lower()
-    if _HIDING_STYLE.search(style) or ("overflow:hidden" in style and _NO_HEIGHT.search(style)):
+    style = ";" + style.replace(" ", "").lower()
+    if (
+        "display:none" in style
+        or "visibility:hidden" in style
+        or _NO_OPACITY.search(style)
+        or _OFF_SCREEN.search(style)
+        or ("overflow:hidden" in style and _NO_HEIGHT.search(style))
+    ):
         return _Effect.HIDDEN
     if _TINY_FONT.search(style):
         return _Effect.TINY
@@ -108,7 +118,7 @@ def _is_on_white(node: LexborNode | None) -> bool:
         if "background" in attributes or "background" in (attributes.get("style") or "").lower():
             return False
         if colour := attributes.get("bgcolor"):
-            return bool(_WHITE_TEXT.match(f"color:{colour.lower()}"))
+            return bool(_WHITE_TEXT.match(f";color:{colour.lower()}"))
         node = node.parent
     return True
 

@@ -138,7 +138,7 @@ class Recorder:
         users = self._config.users
         owners: dict[str, list[str]] = {}
         for recipient in recipients:
-            owner = users.owner_of((recipient,)) if users.configured else SITE
+            owner = users.owner_of((recipient,))
             owners.setdefault(printable(owner[:_MAX_FIELD_CHARS]), []).append(
                 printable(recipient[:_MAX_FIELD_CHARS])
             )
