@@ -10,7 +10,7 @@ from mailfilter.features.groups import Vector
 from mailfilter.learning.kinds import Model
 from mailfilter.learning.progress import with_progress
 from mailfilter.learning.publisher import REFIT_SHARE
-from mailfilter.models.window import WINDOW, window
+from mailfilter.models.window import window
 
 Learner = TypeVar("Learner", bound=Model)
 
@@ -24,14 +24,17 @@ def replay(
     labels: Sequence[Hashable],
     fit: Callable[[list[Vector], list[Any]], Learner],
     block: int,
-    window_size: int = WINDOW,
+    choose: Callable[[Sequence[Hashable]], list[int]] = window,
 ) -> Iterator[tuple[int, Learner]]:
-    """Each position after the first block, with the model that is to judge the message there."""
+    """Each position after the first block, with the model that is to judge the message there.
+
+    `choose` picks the lessons of a fit.
+    """
     fitted = 0
     positions = range(block, len(vectors))
     for position in with_progress(positions, len(positions), "replayed"):
         if position % block == 0 and position - fitted >= REFIT_SHARE * fitted:
-            chosen = window(labels[:position], window_size)
+            chosen = choose(labels[:position])
             model = fit([vectors[index] for index in chosen], [labels[index] for index in chosen])
             fitted = position
         elif position % block == 0:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
@@ -18,6 +19,7 @@ from mailfilter.features.groups import Group
 from mailfilter.models import spam_score
 from mailfilter.models.loglinear import Floats
 from mailfilter.models.spam import SpamModel
+from mailfilter.models.window import newest_of_each
 
 HAM_LOSS = 0.001  # that a suggested threshold may cause
 ALL_FEATURES = "words, phrases, headers"
@@ -85,8 +87,9 @@ def evaluate_spam(
 def _replayed(examples: Sequence[Example], groups: Iterable[Group], block: int) -> _Scores:
     vectors = [example.vector.only(groups) for example in examples]
     labels = [example.spam for example in examples]
+    choose = partial(newest_of_each, size=SpamModel.WINDOW)
     rows = []
-    for position, model in replay(vectors, labels, SpamModel.fit, block, 2 * SpamModel.WINDOW):
+    for position, model in replay(vectors, labels, SpamModel.fit, block, choose):
         score = spam_score.score(vectors[position], [model])
         if not score.missing:
             rows.append((position, score.log_odds, score.bayes, score.linear))

@@ -9,7 +9,7 @@ from mailfilter.models.arrays import Arrays
 from mailfilter.models.folders import FolderModel
 from mailfilter.models.spam import SpamModel
 from mailfilter.models.tags import TagModel
-from mailfilter.models.window import window
+from mailfilter.models.window import newest_of_each, window
 from mailfilter.store.journal import FOLDERS, SPAM, TAGS, Journal, Label
 
 # Raise it when a model's arrays, or the way it learns, change: every model is then fitted again.
@@ -33,8 +33,8 @@ class Kind(NamedTuple):
 def _newest_of_each_class(journal: Journal) -> list[Label]:
     """By the order of learning: spam's dates are forged."""
     standing = journal.standing()
-    ham, spam = ([label for label in standing if label.value is is_spam] for is_spam in (False, True))
-    return sorted(ham[-SpamModel.WINDOW :] + spam[-SpamModel.WINDOW :])
+    chosen = newest_of_each([label.value for label in standing], SpamModel.WINDOW)
+    return [standing[position] for position in chosen]
 
 
 def _newest_by_date(journal: Journal) -> list[Label]:

@@ -9,7 +9,7 @@ from mailfilter.models import arrays, classifier, sparse_weights
 from mailfilter.models.folders import FolderModel
 from mailfilter.models.tags import TagModel
 from mailfilter.models.track_record import TrackRecord
-from mailfilter.models.window import window
+from mailfilter.models.window import newest_of_each, window
 from tests.support.mail import letter
 from tests.support.topics import about, history, vector_of
 
@@ -170,6 +170,10 @@ def test_the_folders_unused_for_longest_age_out(monkeypatch):
 
 def test_the_window_keeps_small_folders_whole_and_the_newest_of_large_ones():
     assert window(list("abbbbbcccb"), 6) == [0, 5, 6, 7, 8, 9]
+
+
+def test_a_small_class_leaves_no_share_to_the_large_one_when_each_has_its_own_window():
+    assert newest_of_each(list("abbbbbb"), 3) == [0, 4, 5, 6]
 
 
 def test_the_threshold_rises_above_the_mistakes_that_precision_cannot_afford():
