@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from mailfilter.assessment import Assessment
 from mailfilter.config.schema import Config
@@ -12,6 +12,7 @@ from mailfilter.doors.board import Board
 from mailfilter.doors.guard import Guard, Raw
 from mailfilter.doors.log import log_fields
 from mailfilter.engine.engine import Engine
+from mailfilter.errors import Failure
 from mailfilter.folder_names import INBOX
 from mailfilter.store.history_recorder import Recorder
 
@@ -25,7 +26,7 @@ class Desk:
         self.connections = 0  # this worker's
         self.in_hand = 0  # messages that a drain must wait for
         self.draining = False  # once set, no door should start on another message
-        self._board, self._seat, self._tally = board, seat, tally
+        self._engine, self._board, self._seat, self._tally = engine, board, seat, tally
         self._guard = Guard(engine, board, seat, config.serve.analysis_seconds, lambda: self.in_hand)
         self._history = Recorder(config, tally)
 
@@ -64,6 +65,13 @@ class Desk:
         if assessment.message is None:
             self._tally.bump("analysis_failures")
         return assessment
+
+    def folder_of(self, assessment: Assessment, recipient: str) -> str:
+        """Users who share a message share its verdict, but each has a junk folder of their own."""
+        if assessment.verdict == "spam":
+            with suppress(Failure):  # their models cannot be read
+                return self._engine.junk_of(self.config.users.owner_of([recipient]))
+        return assessment.folder
 
     def rejects(self, assessment: Assessment) -> bool:
         """Should the door answer REJECTION?"""

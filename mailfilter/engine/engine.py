@@ -86,6 +86,9 @@ class Engine:
     def corpus(self, owner: str) -> LearnedCorpus:
         return LearnedCorpus(self._spam_layers(owner))
 
+    def junk_of(self, owner: str) -> str:
+        return self._snapshots.get(owner).junk
+
     def _attempt(self, batch: Sequence[Mail], describe: bool) -> list[Assessment]:
         try:
             return self._assess(batch, describe)

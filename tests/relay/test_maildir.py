@@ -75,6 +75,15 @@ class TestUsers:
         assert [(address, code) for address, (code, _) in refused.items()] == [("nobody@example.net", 550)]
         assert files(tmp_path) == ["mail/ann/.Junk/new", "mail/ann/new", "mail/bob/new"]
 
+    def test_shared_spam_goes_to_each_ones_own_junk_folder(self, relay, tmp_path):
+        relay.command("learn", "--user", "bob", "--folder", "Spam", "-", stdin=SPAM)
+        try:
+            relay.reload()  # new workers see the lesson at once
+            relay.send(SPAM, ["ann@example.net", "bob@example.net"])
+            assert files(tmp_path) == ["mail/ann/.Junk/new", "mail/bob/.Spam/new"]
+        finally:
+            relay.command("erase", "bob")
+
     def test_no_address_leads_into_anothers_maildir(self, relay, tmp_path):
         relay.send(MESSAGE, ["ann/.x@example.jp", "../x@example.jp", "ann%2F.x@example.jp"])
         assert files(tmp_path) == [
@@ -103,7 +112,7 @@ class TestSyncing:
     async def test_the_file_and_then_its_directory_are_synced(self, delivery, tmp_path, monkeypatch):
         synced = []
         monkeypatch.setattr(os, "fsync", lambda descriptor: synced.append(os.fstat(descriptor).st_ino))
-        await delivery.send(lambda: iter([MESSAGE]), "INBOX")
+        await delivery.send(lambda: iter([MESSAGE]), lambda _: "INBOX")
         [file] = (tmp_path / "ann@example.net/Maildir/new").iterdir()
         assert synced.index(file.stat().st_ino) < synced.index(file.parent.stat().st_ino)
 
@@ -114,7 +123,7 @@ class TestSyncing:
 
         monkeypatch.setattr(os, "fsync", sync)
         with pytest.raises(Refusal, match=r"452 4\.3\.1"):
-            await delivery.send(lambda: iter([MESSAGE]), "INBOX")
+            await delivery.send(lambda: iter([MESSAGE]), lambda _: "INBOX")
         assert files(tmp_path) == []
 
 

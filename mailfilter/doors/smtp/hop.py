@@ -6,6 +6,7 @@ from typing import Protocol
 from mailfilter.doors.smtp.commands import Party
 
 Content = Callable[[], Iterator[bytes]]  # the stamped message, from its start, with CRLF line ends
+FolderOf = Callable[[str], str]  # the folder for a recipient's copy
 
 
 class Delivery(Protocol):
@@ -15,7 +16,7 @@ class Delivery(Protocol):
 
     async def add(self, recipient: Party) -> str: ...
 
-    async def send(self, content: Content, folder: str) -> list[str]:
+    async def send(self, content: Content, folder_of: FolderOf) -> list[str]:
         """A reply for each added recipient, positive only if that copy is safe."""
 
     def close(self) -> None:

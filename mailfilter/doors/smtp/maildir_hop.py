@@ -15,7 +15,7 @@ from urllib.parse import quote
 from mailfilter.config.users import UserSettings
 from mailfilter.doors.log import log
 from mailfilter.doors.smtp.commands import Party
-from mailfilter.doors.smtp.hop import Content
+from mailfilter.doors.smtp.hop import Content, FolderOf
 from mailfilter.doors.smtp.reply import Refusal
 from mailfilter.mailboxes.names import directory_of
 
@@ -53,7 +53,7 @@ class MaildirDelivery:
     def __init__(self, hop: MaildirHop) -> None:
         self._hop = hop
         self._return_path = b""
-        self._maildirs: list[Path] = []
+        self._recipients: list[tuple[Path, str]] = []  # each one's Maildir and address
 
     async def start(self, sender: Party, forwarded: dict[str, str]) -> str:
         # RFC 5321 section 4.4: final delivery keeps the envelope's sender.
@@ -61,24 +61,25 @@ class MaildirDelivery:
         return "250 2.1.0 Ok"
 
     async def add(self, recipient: Party) -> str:
-        self._maildirs.append(self._hop.maildir_of(recipient.mailbox))
+        self._recipients.append((self._hop.maildir_of(recipient.mailbox), recipient.mailbox))
         return "250 2.1.5 Ok"
 
-    async def send(self, content: Content, folder: str) -> list[str]:
+    async def send(self, content: Content, folder_of: FolderOf) -> list[str]:
         name = f"{int(time.time())}.R{secrets.token_hex(12)}.{self._hop.host_name}"
+        copies = {maildir: folder_of(address) for maildir, address in self._recipients}
         try:
-            await asyncio.to_thread(self._file_all, content, folder, name)
+            await asyncio.to_thread(self._file_all, content, copies, name)
         except OSError as error:
             log(f"cannot write to the Maildir: {error}")
             raise storage_refusal(error) from None
-        return ["250 2.0.0 Delivered"] * len(self._maildirs)
+        return ["250 2.0.0 Delivered"] * len(self._recipients)
 
     def close(self) -> None:
         pass
 
-    def _file_all(self, content: Content, folder: str, name: str) -> None:
+    def _file_all(self, content: Content, copies: dict[Path, str], name: str) -> None:
         """Every user's copy, or none: SMTP has one reply for them all."""
-        folders = [_prepare(maildir, folder) for maildir in dict.fromkeys(self._maildirs)]
+        folders = [_prepare(maildir, folder) for maildir, folder in copies.items()]
         try:
             for path in folders:
                 self._write(path / "tmp" / name, content)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from mailfilter.doors.smtp.client import Client
 from mailfilter.doors.smtp.commands import Party
 from mailfilter.doors.smtp.data import encode_data
-from mailfilter.doors.smtp.hop import Content
+from mailfilter.doors.smtp.hop import Content, FolderOf
 from mailfilter.doors.smtp.pool import Pool
 from mailfilter.doors.smtp.reply import Refusal, code_of
 
@@ -67,7 +67,7 @@ class ServerDelivery:
         self._recipients += 1
         return reply
 
-    async def send(self, content: Content, folder: str) -> list[str]:
+    async def send(self, content: Content, folder_of: FolderOf) -> list[str]:
         client = self._client
         assert client is not None
         replies: list[str] = []

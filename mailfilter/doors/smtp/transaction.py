@@ -4,6 +4,7 @@ There is no queue. A positive final reply is only ever the next hop's own.
 """
 
 import asyncio
+from functools import partial
 from itertools import chain
 
 from mailfilter.assessment import Assessment
@@ -73,7 +74,8 @@ class Transaction:
             with Spool(self._desk.config.state) as header:
                 body = self._stamp(message, assessment, header)
                 replies = await self._delivery.send(
-                    lambda: chain(header.chunks(), message.chunks(body)), assessment.folder
+                    lambda: chain(header.chunks(), message.chunks(body)),
+                    partial(self._desk.folder_of, assessment),
                 )
         except Refusal as refusal:
             replies = [refusal.reply] * len(self.recipients)
