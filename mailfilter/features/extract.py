@@ -31,7 +31,7 @@ class Extractor:
         return self.all([message])[0]
 
     def all(self, messages: Sequence[Message]) -> list[Features]:
-        return features_of(list(map(self._passages, messages)))
+        return features_of(list(map(self._passages, messages))) if messages else []
 
     def _passages(self, message: Message) -> list[Passage]:
         results = trusted_results(message, self._authserv_id)

@@ -18,6 +18,7 @@ _BASE = 0x01000193
 _MIXER = np.uint32(0x9E3779B1)
 _HASH_SHIFT = np.uint32(32 - GROUP_SHIFT)
 _PLACE_BITS = 31
+_MOST_BYTES_AT_ONCE = 128 * 1024
 _NO_PAIRS = 15 << GROUP_SHIFT
 
 
@@ -85,7 +86,10 @@ class Features(Struct):
 
 def features_of(messages: Sequence[Sequence[Passage]]) -> list[Features]:
     """Given each message's passages. Hashing several messages at once is quicker, and gives the same."""
-    tokens = _Tokens(list(chain.from_iterable(messages)))
+    all_passages = list(chain.from_iterable(messages))
+    if (half := len(messages) // 2) and sum([len(text) for _, text in all_passages]) > _MOST_BYTES_AT_ONCE:
+        return features_of(messages[:half]) + features_of(messages[half:])
+    tokens = _Tokens(all_passages)
     first_places = 2 * tokens.firsts.take(list(accumulate(map(len, messages), initial=0)))
     keys, counts, places, bounds = _distinct(tokens.keys, first_places)
     stretches = tokens.stretches.take(places >> 1)

@@ -15,7 +15,7 @@ from mailfilter.message.dates import sent_at
 from mailfilter.message.extract import pack
 from mailfilter.message.message import Message
 from mailfilter.message.parse import parse
-from mailfilter.parallel import parallel_map
+from mailfilter.parallel import map_chunks
 from mailfilter.store.ledger import Lesson
 
 _CLOCK_SKEW = 86400
@@ -33,10 +33,10 @@ class Reading(NamedTuple):
 
 
 def read(raw: bytes, extractor: Extractor | None) -> Reading:
-    return reading_of(parse(raw), extractor)
+    return _readings_of([parse(raw)], extractor)[0]
 
 
-def reading_of(message: Message, extractor: Extractor | None) -> Reading:
+def reading_of(message: Message, vector: Vector | None = None) -> Reading:
     marked = message.header("x-mailfilter-folder").strip()
     dated = sent_at(message)
     return Reading(
@@ -45,7 +45,7 @@ def reading_of(message: Message, extractor: Extractor | None) -> Reading:
         # A date in the future would stay the most recent mail for years.
         dated=dated if dated is not None and dated < time.time() + _CLOCK_SKEW else None,
         extract=pack(message),
-        vector=extractor(message).vector if extractor else None,
+        vector=vector,
     )
 
 
@@ -54,12 +54,25 @@ def read_all(
 ) -> Iterator[tuple[str, Reading | OSError | Failure]]:
     """Each source's name, in order, with its reading or the reason that there is none."""
 
-    def attempt(source: Source) -> tuple[str, Reading | OSError | Failure]:
-        try:
-            return source.name, read(read_message(source), extractor)
-        except (OSError, Failure) as error:
-            return source.name, error
+    def attempt(sources: list[Source]) -> Iterator[tuple[str, Reading | OSError | Failure]]:
+        found = list(map(_parsed, sources))
+        readings = iter(_readings_of([each for each in found if isinstance(each, Message)], extractor))
+        for source, each in zip(sources, found, strict=True):
+            yield source.name, next(readings) if isinstance(each, Message) else each
 
     return with_progress(
-        (result for batch in batches for result in parallel_map(attempt, batch)), total, "read"
+        (result for batch in batches for result in map_chunks(attempt, batch)), total, "read"
     )
+
+
+def _parsed(source: Source) -> Message | OSError | Failure:
+    try:
+        return parse(read_message(source))
+    except (OSError, Failure) as error:
+        return error
+
+
+def _readings_of(messages: list[Message], extractor: Extractor | None) -> list[Reading]:
+    if extractor is None:
+        return list(map(reading_of, messages))
+    return list(map(reading_of, messages, [features.vector for features in extractor.all(messages)]))

@@ -9,7 +9,7 @@ from mailfilter.features.extract import Extractor
 from mailfilter.features.groups import Vector
 from mailfilter.learning.kinds import MODEL_FORMAT
 from mailfilter.message.extract import unpack
-from mailfilter.parallel import parallel_map
+from mailfilter.parallel import map_chunks
 from mailfilter.store.journal import LessonKey
 from mailfilter.store.ledger import Ledger
 
@@ -39,18 +39,20 @@ class Vectors:
         for start in range(0, len(lacking), _EXTRACTS_AT_ONCE):
             batch = lacking[start : start + _EXTRACTS_AT_ONCE]
             extracts = self._ledger.extracts(batch)
-            made = parallel_map(self._make, [extracts.get(lesson, b"") for lesson in batch])
+            made = map_chunks(self._make, [extracts.get(lesson, b"") for lesson in batch])
             for lesson, vector in zip(batch, made, strict=True):
                 found[lesson] = vector
                 self.keep(lesson, vector)
         return [found[lesson] for lesson in lessons]
 
-    def _make(self, extract: bytes) -> Vector:
+    def _make(self, extracts: list[bytes]) -> list[Vector]:
         try:
-            return self._extractor(unpack(extract)).vector
+            return [features.vector for features in self._extractor.all(list(map(unpack, extracts)))]
         except Exception as error:  # one bad lesson must not stop every later one
+            if len(extracts) > 1:
+                return [vector for extract in extracts for vector in self._make([extract])]
             log.warning("a stored lesson is unreadable, and teaches nothing (%s)", type(error).__name__)
-            return Vector.empty()
+            return [Vector.empty()]
 
 
 def _size(vector: Vector) -> int:

@@ -185,7 +185,7 @@ class Supervisor:
         self._children.remove(child)
         in_analysis = child.seat is not None and self._board.vacate(child.seat)
         if child.kill_at is None:
-            cause = " in an analysis, so that message will be analysed apart" if in_analysis else ""
+            cause = " in an analysis, so its mail will be analysed apart" if in_analysis else ""
             log(f"{child.role} {child.process.pid} {_ending(child.process)}{cause}; replacing it")
             if child.seat is not None:
                 self._counters.row(_SEATS).bump("worker_restarts")

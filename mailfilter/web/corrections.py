@@ -32,7 +32,7 @@ def teach(
     with Teacher(config) as teacher:
         standing = _standing(teacher, entry, message.fingerprint)
         given = policy.Label(spam=label == "spam", folder=folder or None)
-        teach_readings(config, teacher, entry.owner, [reading_of(message, None)], given)
+        teach_readings(config, teacher, entry.owner, [reading_of(message)], given)
         teacher.publish()
 
     earlier = msgspec.convert(standing or _Earlier(message.fingerprint), _Earlier, from_attributes=True)

@@ -128,3 +128,14 @@ def test_hashing_counts_what_plain_python_counts(paired, single):
     assert set(token_keys(WORD, features.tokens(WORD)).tolist()) == set(
         features.vector.only([Group.WORD]).keys.tolist()
     )
+
+
+@given(st.lists(TOKENS | st.just(["long"] * 20_000), min_size=1, max_size=5))
+def test_hashing_messages_together_gives_what_each_gives_alone(texts):
+    def described(features):
+        names = list(map(features.name, range(len(features.vector.keys))))
+        return names, [column.tolist() for column in features.vector], features.tokens(WORD)
+
+    messages = [[(WORD, " ".join(tokens).encode())] for tokens in texts]
+    alone = [features_of([passages])[0] for passages in messages]
+    assert list(map(described, features_of(messages))) == list(map(described, alone))

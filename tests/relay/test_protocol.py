@@ -185,10 +185,26 @@ def test_commands_out_of_order_are_refused(relay, sink):
         ("STARTTLS", 454),
         ("NOOP " + "x" * 100_000, 500),
         ("HELP", 250),
+        ("help mail", 250),
+        ("", 500),
     ]
     with relay.client() as client:
         assert [(command, client.docmd(command)[0]) for command, _ in dialogue] == dialogue
     assert sink.mail == []
+
+
+def test_more_pipelined_commands_than_any_buffer_holds_are_all_answered(relay):
+    commands = 3000
+    with relay.client() as client:
+        client.send((b"NOOP " + b"x" * 200 + b"\r\n") * commands)
+        assert [client.getreply()[0] for _ in range(commands)] == [250] * commands
+
+
+def test_a_client_that_speaks_another_protocol_is_dismissed(relay):
+    client = relay.client()
+    assert [client.docmd("GET / HTTP/1.0")[0] for _ in range(5)] == [500] * 4 + [502]
+    assert client.sock.recv(1) == b""
+    client.close()
 
 
 def test_a_client_that_hangs_up_in_mid_message_delivers_nothing(relay, sink):

@@ -2,7 +2,9 @@ import re
 
 import pytest
 
+from mailfilter.config.load import load_config
 from mailfilter.config.schema import Config
+from mailfilter.config.users import SITE
 from mailfilter.engine.engine import Engine, Mail
 from mailfilter.message.parse import parse
 from tests.support.mail import EXAMPLES, letter
@@ -44,6 +46,17 @@ def test_a_failed_analysis_does_not_touch_its_neighbours(trained, monkeypatch):
     failed, prize = engine.assess_all([Mail(b""), Mail((NEW / "prize.eml").read_bytes())])
     assert (failed.verdict, failed.reason) == ("unsure", "analysis failed (ZeroDivisionError)")
     assert prize.verdict == "spam"
+
+
+def test_a_batch_gives_each_user_what_they_would_get_alone(mailfilter):
+    mailfilter.config.write_text("users: {domains: [example.net]}")
+    mailfilter("learn", "--user", "ann@example.net", EXAMPLES / "mailbox")
+    engine = Engine(load_config(mailfilter.config, {"state": mailfilter.state}))
+    owners = ["ann@example.net", "bob@example.net", SITE] * 2
+    mail = [Mail(file.read_bytes(), owner) for file in sorted(NEW.iterdir()) for owner in owners]
+    together = engine.assess_all(mail)
+    assert together == [engine.assess(*each) for each in mail]
+    assert {each.owner for each, found in zip(mail, together, strict=True) if found.folders} == {owners[0]}
 
 
 def test_explain_adds_up_to_the_score(trained):

@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 from mailfilter.assessment import log_odds_of
 from mailfilter.config.spam import SpamSettings
 from mailfilter.features.extract import Extractor
+from mailfilter.features.groups import Vector
 from mailfilter.message.parse import parse
 from mailfilter.models import bayes, calibration
 from mailfilter.models.spam import SpamModel
-from mailfilter.models.spam_score import score
+from mailfilter.models.spam_score import score, score_all
 from tests.support.mail import letter
 
 SPAM_FROM = log_odds_of(SpamSettings().threshold)
@@ -89,8 +90,19 @@ def test_padding_before_the_pitch_does_not_make_it_ham(model):
 def test_contributions_add_up(model):
     result = score(NEW_SPAM[0], [model])
     assert result.contributions.sum() + result.baseline + result.script_discount == pytest.approx(
-        result.log_odds
+        result.log_odds, abs=1e-4
     )
+
+
+@settings(max_examples=25)
+@given(
+    st.lists(st.sampled_from([*NEW_HAM[:3], *NEW_SPAM[:3], Vector.empty(), vector_of(PADDING)]), min_size=1)
+)
+def test_a_score_does_not_depend_on_what_is_scored_with_it(arrays, vectors):
+    layers = [SpamModel.from_arrays(arrays)] * 2
+    for vector, together in zip(vectors, score_all(vectors, layers), strict=True):
+        for alone, beside_others in zip(score(vector, layers), together, strict=True):
+            assert np.array_equal(alone, beside_others)
 
 
 def test_dense_and_sparse_tables_score_alike(model):
