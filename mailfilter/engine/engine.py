@@ -53,12 +53,9 @@ class LearnedCorpus:
 
     def frequencies(self, words: Sequence[bytes]) -> NDArray[np.integer]:
         keys = token_keys(WORD, words)
-        total = np.zeros(len(keys), np.int32)
-        for layer in self._layers:
-            rows = layer.read(keys)
-            total += rows["ham"]
-            total += rows["spam"]
-        return total
+        rows = [layer.read(keys) for layer in self._layers]
+        totals: list[NDArray[np.integer]] = [np.add(r["ham"], r["spam"], dtype=np.int32) for r in rows]
+        return sum(totals[1:], totals[0])
 
 
 class Engine:

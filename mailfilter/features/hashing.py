@@ -16,6 +16,7 @@ Keys = NDArray[np.uint32]
 
 _BASE = 0x01000193
 _MIXER = np.uint32(0x9E3779B1)
+_FIRST_FOLD, _SECOND_FOLD = np.uint32(15), np.uint32(13)
 _HASH_SHIFT = np.uint32(32 - GROUP_SHIFT)
 _PLACE_BITS = 31
 _MOST_BYTES_AT_ONCE = 128 * 1024
@@ -28,9 +29,12 @@ class Field:
     def __init__(self, name: str, group: Group, pairs: Group | None = None) -> None:
         """With `pairs`, each two neighbouring tokens are also a feature, of that group."""
         self.name = name
-        seed = zlib.crc32(name.encode(), group)
+        self.seed, self.group_bits = (
+            np.uint32(zlib.crc32(name.encode(), group)),
+            np.uint32(group << GROUP_SHIFT),
+        )
         pair_bits = _NO_PAIRS if pairs is None else pairs << GROUP_SHIFT
-        self.row = np.array([seed, group << GROUP_SHIFT, pair_bits], np.uint32).tobytes()
+        self.row = np.array([self.seed, self.group_bits, pair_bits], np.uint32).tobytes()
 
 
 Passage = tuple[Field, bytes]  # tokens, with white space between them
@@ -101,9 +105,8 @@ def features_of(messages: Sequence[Sequence[Passage]]) -> list[Features]:
 
 def token_keys(field: Field, tokens: Sequence[bytes]) -> Keys:
     """The keys that these tokens, none empty or spaced, have in a field."""
-    seed, group_bits, _ = np.frombuffer(field.row, np.uint32)
     *_, hashes = _hash_tokens(b" %b " % b" ".join(tokens))
-    keys: Keys = (_mix(hashes + seed) >> _HASH_SHIFT) | group_bits
+    keys: Keys = (_mix(hashes + field.seed) >> _HASH_SHIFT) | field.group_bits
     return keys
 
 
@@ -126,8 +129,8 @@ def _powers(bits: int) -> Keys:
 
 
 def _mix(hashes: Keys) -> Keys:
-    hashes = (hashes ^ (hashes >> np.uint32(15))) * _MIXER
-    return hashes ^ (hashes >> np.uint32(13))
+    hashes = (hashes ^ (hashes >> _FIRST_FOLD)) * _MIXER
+    return hashes ^ (hashes >> _SECOND_FOLD)
 
 
 def _distinct(
