@@ -53,6 +53,8 @@ def _score(assessment: Assessment) -> str:
 
 def _folded(text: str, room: int) -> str | None:
     """None if a word is too long for any line (RFC 5322 section 2.1.1)."""
+    if len(text) <= room:
+        return text
     lines = []
     while len(text) > room:
         space = text.rfind(" ", 1, room + 1)

@@ -1,8 +1,7 @@
 """From the spam score and the rules to a verdict, and the evidence for it."""
 
-from typing import NamedTuple
-
 import numpy as np
+from msgspec import Struct
 
 from mailfilter.assessment import Evidence, Verdict, log_odds_of
 from mailfilter.config.spam import SpamSettings
@@ -12,7 +11,7 @@ from mailfilter.message.message import Message
 from mailfilter.models.spam_score import Score
 
 
-class Judgement(NamedTuple):
+class Judgement(Struct, frozen=True):
     verdict: Verdict
     reason: str
     log_odds: float

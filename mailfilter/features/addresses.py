@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
+from msgspec import Struct
 from publicsuffixlist import PSLFILE, PublicSuffixList
 
 ADDRESS = re.compile(r"""(?<![^\s<>,;:"'()])[^\s<>,;:"'()@]{1,100}@[\w.-]{1,200}""")
@@ -13,7 +13,7 @@ _TRAILING_COMMENT = re.compile(r"\([^()]*\)\s*$")
 _HOST_IN_TEXT = re.compile(r"(?<![\w.-])(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,20}(?![\w@-])")
 
 
-class Mailbox(NamedTuple):
+class Mailbox(Struct, frozen=True):
     name: str
     address: str  # in lower case
 

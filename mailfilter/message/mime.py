@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import fast_mail_parser
+from msgspec import Struct
 from stringzilla import count
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ _BODY_TYPES = ("text/plain", "text/html", "text", "")
 _BOUNDARY_LINE = re.compile(rb"\n--")
 
 
-class Part(NamedTuple):
+class Part(Struct, frozen=True):
     media_type: str
     headers: dict[str, list[str]]  # by lower-case name
     filename: str

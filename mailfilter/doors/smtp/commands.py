@@ -5,7 +5,8 @@ could end or add a command line gets through.
 """
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from mailfilter.doors.smtp.reply import Refusal
 
@@ -25,7 +26,7 @@ _QUOTING = re.compile(r'\\(.)|"')
 _XTEXT_ESCAPE = re.compile(r"\+([0-9A-F]{2})")
 
 
-class Party(NamedTuple):
+class Party(Struct, frozen=True):
     """A sender or a recipient."""
 
     address: str  # without angle brackets or source route; "" is the null sender
@@ -37,6 +38,8 @@ class Party(NamedTuple):
         return _QUOTING.sub(r"\1", self.address) if '"' in self.address else self.address
 
     def __str__(self) -> str:
+        if not self.parameters:
+            return f"<{self.address}>"
         words = [f"{keyword}={value}" if value else keyword for keyword, value in self.parameters.items()]
         return " ".join([f"<{self.address}>", *words])
 

@@ -41,7 +41,9 @@ class _Uninspected:
 
 class Connection(_Uninspected, SMTP):
     commands: ClassVar[dict[str, Any]]  # the function for each verb that is understood
-    _paused: bool  # asyncio's: the client is not reading
+    # These two are asyncio's.
+    _paused: bool  # the client is not reading
+    _client_connected_cb: object
 
     def __init__(self, desk: Desk, route: Route, everyone: "set[Connection]") -> None:
         super().__init__(
@@ -94,9 +96,7 @@ class Connection(_Uninspected, SMTP):
     def hang_up(self, reply: str) -> None:
         if self.transport and not self.transport.is_closing():
             self._writer.write(f"{reply}\r\n".encode())
-            self.transport.close()
-            if self._tls_protocol or self._writer.transport.get_write_buffer_size():
-                self.loop.call_later(_LINGER_SECONDS, self._writer.transport.abort)  # if it never reads
+            self._close()
 
     async def working(self, work: Awaitable[T]) -> T:
         """A client that is waiting for us is not idle."""
@@ -126,6 +126,12 @@ class Connection(_Uninspected, SMTP):
     def _reset_timeout(self, duration: float | None = None) -> None:
         self._patience.restart()
 
+    def _close(self) -> None:
+        if self.transport and not self.transport.is_closing():
+            self.transport.close()
+            if self._tls_protocol or self._writer.transport.get_write_buffer_size():
+                self.loop.call_later(_LINGER_SECONDS, self._writer.transport.abort)  # if it never reads
+
     def _log_refusal(self, reply: str) -> None:
         log_refusal(self.session.peer if self.session else None, reply, self.describe())
 
@@ -150,8 +156,9 @@ class Connection(_Uninspected, SMTP):
             self._set_rset_state()
             self._everyone.discard(self)
             self.desk.leave()
-            if self.transport and not self.transport.is_closing():
-                self.transport.close()
+            self._close()
+            # These are cycles. Left to the collector, each connection would take fresh, uncached memory.
+            del self._writer, self._client_connected_cb
 
     async def _converse(self) -> None:
         await self.push(f"220 {self.hostname} ESMTP mailfilter {INSTANCE}")
@@ -159,18 +166,18 @@ class Connection(_Uninspected, SMTP):
             while (end := self.unread.find(b"\n")) < 0:
                 del self.unread[_MAX_COMMAND_BYTES + 2 :]  # enough to know that it is too long
                 await self.more_input()
-            line = self.unread[:end].removesuffix(b"\r")
+            line = self.unread[:end].decode(errors="surrogateescape").removesuffix("\r")
             del self.unread[: end + 1]
-            verb, _, argument = line.partition(b" ")
-            name = verb.upper().decode("ascii", "replace")
-            if len(line) > _MAX_COMMAND_BYTES:
+            verb, _, argument = line.partition(" ")
+            name = verb.upper()
+            if end > _MAX_COMMAND_BYTES + len("\r"):
                 await self.push("500 Command line too long")
-            elif name not in self.commands:
+            elif name not in self.commands or not verb.isascii():
                 await self._refuse_unknown(name)
             else:
                 self._patience.restart()
                 try:
-                    await self.commands[name](self, argument.strip().decode(errors="surrogateescape"))
+                    await self.commands[name](self, argument.strip(" \t\r"))
                 except (ConnectionError, TLSSetupException):
                     raise
                 except Exception as error:

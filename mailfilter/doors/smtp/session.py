@@ -12,6 +12,7 @@ from mailfilter.doors.smtp.transaction import Transaction
 from mailfilter.doors.spool import CHUNK_BYTES, Spool, give_way
 
 _VERBS = "HELO EHLO LHLO STARTTLS XFORWARD MAIL RCPT DATA RSET NOOP VRFY HELP QUIT"
+_XFORWARD_OFFER = f"250-XFORWARD {' '.join(XFORWARD_ATTRIBUTES)}\r\n"
 SHUTTING_DOWN = "421 4.3.2 Shutting down; try again"
 _NO_NEXT_HOP = (
     "451 4.3.5 mailfilter has no next hop, and will not keep a mail server's mail in its own Maildir; "
@@ -123,14 +124,14 @@ class Session(Connection):
         self.session.host_name, self._door = client_name, door
 
     def _extensions(self) -> str:
-        lines = [self.hostname, "PIPELINING", f"SIZE {self.desk.config.serve.max_message_bytes}", "8BITMIME"]
-        if self.route.hop.honours_dsn:
-            lines.append("DSN")
-        if self.tls_context and not self._tls_protocol:
-            lines.append("STARTTLS")
-        if self.trusted:
-            lines.append(f"XFORWARD {' '.join(XFORWARD_ATTRIBUTES)}")
-        return "".join([f"250-{line}\r\n" for line in lines]) + "250 SMTPUTF8"
+        size = self.desk.config.serve.max_message_bytes
+        return (
+            f"250-{self.hostname}\r\n250-PIPELINING\r\n250-SIZE {size}\r\n250-8BITMIME\r\n"
+            + ("250-DSN\r\n" if self.route.hop.honours_dsn else "")
+            + ("250-STARTTLS\r\n" if self.tls_context and not self._tls_protocol else "")
+            + (_XFORWARD_OFFER if self.trusted else "")
+            + "250 SMTPUTF8"
+        )
 
     def _check_next_hop(self) -> None:
         if self._is_mail_server and self.desk.config.serve.next_hop is None:
