@@ -73,7 +73,7 @@ class Engine:
         return self.assess_all([Mail(raw, owner, envelope_sender)])[0]
 
     def assess_all(self, mail: Sequence[Mail], *, describe: bool = True) -> list[Assessment]:
-        """Quicker than one by one, and the same. Without `describe` there is no evidence and no summary."""
+        """Quicker than one by one. Without `describe` there is no evidence, summary or fingerprint."""
         batches = [mail[first : first + BATCH] for first in range(0, len(mail), BATCH)]
         return [assessment for batch in batches for assessment in self._attempt(batch, describe)]
 
@@ -98,7 +98,7 @@ class Engine:
     def _assess(self, batch: Sequence[Mail], describe: bool) -> list[Assessment]:
         """One stage at a time, which keeps each stage's code in the CPU's caches."""
         owners = [mail.owner for mail in batch]
-        messages = [parse(mail.raw, mail.envelope_sender) for mail in batch]
+        messages = [parse(mail.raw, mail.envelope_sender, to_keep=describe) for mail in batch]
         features = self.extract.all(messages)
         judgements = list(map(self._judge, messages, self._scores(features, owners)))
         assessments = list(map(self._routed, messages, features, judgements, owners))

@@ -18,8 +18,11 @@ _TRACE_HEADERS = ("received", "authentication-results")
 _OUR_HEADER = b"\nX-Mailfilter-Score:"
 
 
-def parse(raw: bytes, envelope_sender: str | None = None) -> Message:
-    """Give the envelope's sender for mail that is arriving; delivered mail has it as Return-Path."""
+def parse(raw: bytes, envelope_sender: str | None = None, *, to_keep: bool = True) -> Message:
+    """Give the envelope's sender for mail that is arriving; delivered mail has it as Return-Path.
+
+    Only a message `to_keep`, as a lesson or in the history, gets its fingerprint.
+    """
     defects: list[str] = []
     raw, body_start = _from_first_header(raw, defects)
     root = mime.read_tree(raw, defects)
@@ -37,7 +40,7 @@ def parse(raw: bytes, envelope_sender: str | None = None) -> Message:
     if len(text) > MAX_TEXT_CHARS:
         defects.append("long-text")
     return Message(
-        fingerprint=_fingerprint(headers, subject, raw[body_start:], text),
+        fingerprint=_fingerprint(headers, subject, raw[body_start:], text) if to_keep else b"",
         headers=headers,
         subject=subject,
         text=text[:MAX_TEXT_CHARS],

@@ -40,9 +40,7 @@ def test_many_messages_come_in_order_and_an_unreadable_one_stops_nothing(trained
 
 def test_a_failed_analysis_does_not_touch_its_neighbours(trained, monkeypatch):
     engine = Engine(Config(state=trained.state))
-    monkeypatch.setattr(
-        "mailfilter.engine.engine.parse", lambda raw, sender: parse(raw, sender) if raw else 1 / 0
-    )
+    monkeypatch.setattr("mailfilter.engine.engine.parse", lambda raw, *_, **__: parse(raw) if raw else 1 / 0)
     failed, prize = engine.assess_all([Mail(b""), Mail((NEW / "prize.eml").read_bytes())])
     assert (failed.verdict, failed.reason) == ("unsure", "analysis failed (ZeroDivisionError)")
     assert prize.verdict == "spam"

@@ -13,7 +13,7 @@ from mailfilter.engine import engine
 PROGRAM = [sys.executable, "-P", __file__]
 
 
-def _parse(raw, *rest, parse=engine.parse):
+def _parse(raw, *rest, parse=engine.parse, **options):
     if b"please raise" in raw:
         raise ZeroDivisionError
     if b"please crash" in raw:
@@ -24,7 +24,7 @@ def _parse(raw, *rest, parse=engine.parse):
         ctypes.PyDLL(None).sleep(600)
     if b"please dawdle" in raw:
         time.sleep(600)
-    return parse(raw, *rest)
+    return parse(raw, *rest, **options)
 
 
 def _stamp_header(block, *rest, stamp_header=transaction.stamp_header):
