@@ -5,11 +5,12 @@ Lines are read lazily, so a caller that wants only the opening pays only for the
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from mailfilter.summary import boilerplate
 
 _QUOTE_MARK = r"[ \t]{0,8}(?:[A-Z]{2,3}>|[>＞]|\|[ >](?!.*\|))"
-_NEXT_LINE = re.compile(rf"((?:{_QUOTE_MARK}.*\n)+)|(.*)\n(\s*\n)?")
+_NEXT_LINE = re.compile(rf"((?:>.*\n|{_QUOTE_MARK}.*\n)++)|(.*)\n(\s*\n)?")
 _QUOTE_MARKS = re.compile(r"^[ \t]{0,8}(?:[>＞] ?)+", re.MULTILINE)
 _QUOTE_AHEAD = re.compile(_QUOTE_MARK)
 
@@ -43,49 +44,56 @@ _MAY_BE_MARKER = re.compile(
     r"|(?i:best|kind|warm|many|with|th[ax]|reg|che|sin|yours|rgds|sent)"
 )
 _LONGEST_MARKER = 200
+_MOST_SIGNATURE_LINES = 100
 
 
 class Section:
-    """One author's share of a body. Iterating gives its lines, with "" between paragraphs.
-
-    Once the lines run out, `rest` is the earlier message that follows them, if there is one.
-    """
+    """One author's share of a body. Iterating gives its lines, with "" between paragraphs."""
 
     def __init__(self, text: str) -> None:
         self._text = text if text.endswith("\n") else text + "\n"
-        self.rest = ""
-        self.forwards = False
+        self._end = self._notes_header()
+        self._unread = _NEXT_LINE.finditer(self._text, 0, self._end)
 
     def __iter__(self) -> Iterator[str]:
-        signed = written = wrapped_attribution = False
-        for match in _NEXT_LINE.finditer(self._text, 0, notes_header := self._notes_header()):
+        written = wrapped_attribution = False
+        for match in self._unread:
             line = (match[2] or "").strip()
             if _MAY_BE_MARKER.match(line) or line.endswith(_ATTRIBUTION_ENDS):
                 start, end = match.span()
                 if self._opens_earlier_message(line, start):
-                    self._note_earlier_message(start)
+                    self._end = start
                     return
-                signed = signed or self._opens_signature(line, end, written)
+                if self._opens_signature(line, end, written):
+                    return
                 if wrapped_attribution or self._is_attribution(line, end, written):
                     line, wrapped_attribution = "", False
                 elif _ATTRIBUTION_START.match(self._text, start, start + _LONGEST_MARKER):
                     line, wrapped_attribution = "", True
-            if not line or signed:
-                yield ""
-                continue
-            written = written or len(line) > 20
             yield line
-            if match[3]:
-                yield ""
-        if notes_header < len(self._text):
-            self._note_earlier_message(notes_header)
+            if line:
+                written = written or len(line) > 20
+                if match[3]:
+                    yield ""
+
+    def earlier_message(self) -> tuple[str, bool]:
+        """Once the lines are read: the message that follows them, or "", and whether it is forwarded."""
+        for match in islice(self._unread, _MOST_SIGNATURE_LINES):
+            if match.start() > self._end:
+                break
+            if self._opens_earlier_message((match[2] or "").strip(), match.start()):
+                self._end = match.start()
+        banner, _, rest = self._text[self._end :].partition("\n")
+        if _QUOTE_AHEAD.match(rest.lstrip()):
+            rest = unquoted(rest)
+        subject = _SUBJECT_LINE.search(rest[:_HEADER_BLOCK_CHARS])
+        fields = _HEADER_LINES.match(rest, subject.end() if subject else 0)
+        return rest[fields.end() :] if fields else rest, "forwarded" in banner.lower() or "転送" in banner
 
     def _notes_header(self) -> int:
         """Where the first Lotus Notes header starts; past the end if there is none."""
-        recipients = (
-            _RECIPIENT_LINE.search(self._text, 0, _HEADER_BLOCK_CHARS) if "To:" in self._text else None
-        )
-        if recipients:
+        likely = self._text.find("To:", 0, _HEADER_BLOCK_CHARS) > 0  # much cheaper than the pattern
+        if likely and (recipients := _RECIPIENT_LINE.search(self._text, 0, _HEADER_BLOCK_CHARS)):
             start = self._text.rfind("\n", 0, max(recipients.start() - _LONGEST_MARKER, 0)) + 1
             while start <= recipients.start():
                 if _NOTES_HEADER.match(self._text, start):
@@ -116,16 +124,7 @@ class Section:
         if len(line) > _LONGEST_MARKER or not line.endswith(_ATTRIBUTION_ENDS):
             return False
         introduces_quote = ("@" in line or not written) and _QUOTE_AHEAD.match(self._text, end)
-        return bool(_ATTRIBUTION.search(line) or (introduces_quote and line[-1] == ":"))
-
-    def _note_earlier_message(self, start: int) -> None:
-        banner, _, rest = self._text[start:].partition("\n")
-        self.forwards = "forwarded" in banner.lower() or "転送" in banner
-        if _QUOTE_AHEAD.match(rest.lstrip()):
-            rest = unquoted(rest)
-        subject = _SUBJECT_LINE.search(rest[:_HEADER_BLOCK_CHARS])
-        fields = _HEADER_LINES.match(rest, subject.end() if subject else 0)
-        self.rest = rest[fields.end() :] if fields else rest
+        return bool((introduces_quote and line[-1] == ":") or _ATTRIBUTION.search(line))
 
 
 def unquoted(text: str) -> str:

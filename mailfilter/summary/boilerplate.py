@@ -14,9 +14,10 @@ _NAME = r"[A-Z][A-Za-z.']{0,20}"
 _ADDRESSEE = re.compile(
     rf"(?!(?:Yes|No|Not|Note|Warning|Error|Urgent|Important|Reminder|Today|Tomorrow|\w+day|\w{{5,}}ly"
     r"|In|On|At|By|For|From|If|After|Before|Until)\b)"
+    r"(?:(?i:folks|all|team|everyone|guys)[,:] |"
     rf"(?:To (?:all|everyone)|{_NAME}(?:(?: ?[/&] ?|,? and |, | ){_NAME}){{0,2}})"
     r"(?: ?(?:[,:;]|[-–—]+)(?:$|\s\s+)|: (?=(?i:please|attached|can you|could you)\b)|(?:,| ?[-–—]+) "
-    r"(?=(?i:i|we|you|it|my|our|please|can|could|would|do|did|here|there|this|the|attached|thanks?|just|per|if)\b))"
+    r"(?=(?i:i|we|you|it|my|our|please|can|could|would|do|did|here|there|this|the|attached|thanks?|just|per|if)\b)))"
 )
 _SIGN_OFF = re.compile(
     r"(?:(?:best|kind|warm|warmest|many|with|thanks (?:and|&)) )*"
@@ -27,21 +28,22 @@ _SIGN_OFF = re.compile(
 
 _COURTESY = re.compile(
     r"(?:many )?(?:thanks|thank you|thx)(?: (?:so|very) much| a lot| again| all| in advance)*"
-    r"(?: for (?:all )?(?:your|the|that|any) (?:\w+ )?(?:help|time|reply|response|answers?|note"
-    r"|update|advice|attention|assistance"
+    r"(?: for (?:all )?(?:your|the|that|this|these|any) (?:\w+ )?(?:help|time|reply|response|answers?|note"
+    r"|update|advice|details|tips?|input|feedback|suggestions?|attention|assistance"
     r"|cooperation|patience|e?-?mail|message|info\w*)\b.{0,25}|,? [\w.-]+(?: \w+)?)?\W*$"
     r"|(?:best |kind )?(?:regards|cheers|sincerely)\b.{0,25}$"
     r"|(?:fyi|fya|see below|for your information|please advise|please see below|ok|okay)\W*$"
     r"|(?:good \w+ and |i |we )?(?:hope|trust) (?:that )?"
     r"(?:you|this|all|every).{0,40}(?:well|good|great|helps|health)"
-    r"[^,;:]{0,40}$"
+    r"[^,;:]{0,60}$"
     r"|(?:happy (?:new year|holidays|\w+day)|merry christmas)\W*$"
-    r"|how are (?:you|things)\b.{0,15}$|have a (?:good|great|nice|wonderful) \w+\W*$"
+    r"|how are (?:you|things)\b.{0,15}$|take care\b.{0,15}$|have a (?:good|great|nice|wonderful) \w+\W*$"
     r"|(?:please |just )?(?:feel free to |do not hesitate to |don't hesitate to )?"
     r"(?:let (?:me|us) know|call|contact|give me a call)\b.{0,50}\b(?:questions?|concerns|anything else)\b"
     r"|(?:please )?let (?:me|us) know(?: what you think| your thoughts)?\W*$"
     r"|(?:if|should) you have any (?:\w+ )?(?:questions|concerns)"
     r"|any (?:\w+ )?(?:help|advice|ideas?|thoughts|suggestions?)\b.{0,30}(?:appreciated|\?)"
+    r"|(?:my )?apologies\W*$"
     r"|my name is [\w. ]{3,30}\W*$|i have a question(?: \w+){0,2}\W*$"
     r"|(?:i am |i'm )?sorry (?:for|about) the (?:delay|late|inconvenience)[^,;:]{0,20}$"
 )
@@ -49,8 +51,8 @@ _UNREADABLE = (
     r"(?:trouble|problems?|difficulty|cannot|can't|unable to) (?:view|read|see)\w*"
     r" (?:this|the) (?:e-?mail|message)"
 )
-# Each pattern is tried only if its hint is there, which is much cheaper to find.
-_FOOTER_PATTERNS = {
+# Each pattern is compiled and tried only if its hint is there, which is much cheaper to find.
+_FOOTERS = {
     "subscri": r"\bto (?:\w+ or )?unsubscribe|unsubscribe (?:here|from this|at any|link)|^\W*unsubscribe"
     r"|you(?: are|'re) (?:currently )?subscribed",
     "browser": r"(?:view|read|open|see)\b.{0,40}\b[io]n (?:a |your |the )?(?:web ?)?browser",
@@ -62,6 +64,10 @@ _FOOTER_PATTERNS = {
     "not display": r"(?:message|e-?mail) (?:is |does )?not display",
     "list": r"^\S+ mailing list(?:$| \S+@)|mailing list submissions|/listinfo/|person managing the list",
     "intended": r"intended (?:recipient|solely|only for)",
+    "sent to": r"^this (?:e-?mail|message) (?:was|has been) sent to",
+    "mime": r"multi-?part message in mime format",
+    "herein": r"information (?:contained )?herein",
+    "and any": r"^this (?:e-?mail|message) and any (?:files|attachments)",
     "privileged": r"confidential.{0,40}privileged|privileged.{0,40}confidential",
     "receiv": r"received? this \S+ in error|you(?: are|'re) receiving this|not (?:wish|want) to receive",
     "not reply": r"do not reply (?:directly )?to this",
@@ -69,7 +75,6 @@ _FOOTER_PATTERNS = {
     "©": r"^\W*©",
     "copyright": r"^\W*copyright\W+(?:c\W+)?\d",
 }
-_FOOTERS = {hint: re.compile(pattern) for hint, pattern in _FOOTER_PATTERNS.items()}
 
 
 def without_greeting(line: str) -> str:
@@ -94,4 +99,7 @@ def is_footer(sentence: str, japanese: bool) -> bool:
     if japanese:
         return in_japanese.is_footer(sentence)
     lowered = sentence.lower()
-    return any(_FOOTERS[hint].search(lowered) for hint in filter(lowered.__contains__, _FOOTERS))
+    for hint in _FOOTERS:  # noqa: SIM110 (a plain loop is twice as fast as any())
+        if hint in lowered and re.search(_FOOTERS[hint], lowered):
+            return True
+    return False

@@ -18,9 +18,16 @@ _BEFORE_PHRASE = re.compile(
     r"|which|who|but|or|as|because|so|when|while|where|regarding|re|including|-)\b)|[，。；、]"
 )
 _OUTSIDE_NAME = re.compile(r"(?<![\d,]) (?=[a-z])")
+_BEFORE_PLAIN_WORD = re.compile(r" (?=[a-z])")
 _ANYWHERE = re.compile(r" |(?<=[\u0e00-\u0e7f\u4e00-\u9fff])(?=[\u0e00-\u0e7f\u4e00-\u9fff])")
 # The best first, each with the share of the room that it must fill.
-_ENGLISH_BREAKS = ((_BEFORE_PHRASE, 0.8), (_OUTSIDE_NAME, 0.8), (_BEFORE_PHRASE, 0.4), (_ANYWHERE, 0.5))
+_ENGLISH_BREAKS = (
+    (_BEFORE_PHRASE, 0.8),
+    (_OUTSIDE_NAME, 0.8),
+    (_BEFORE_PHRASE, 0.4),
+    (_BEFORE_PLAIN_WORD, 0.3),
+    (_ANYWHERE, 0.5),
+)
 _DANGLING = re.compile(
     r"(?:,? (?:an?|the|this|your|my|its|their|I|we|you|&|re|but|so|can|was|has"
     r"|of|to|in|on|at|for|with|from|by|and|or|as|that|if|is|are|will|have|been|[Dd]ue))+$"

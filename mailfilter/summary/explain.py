@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from mailfilter.config.summary import SummarySettings
 from mailfilter.message.message import Message
 from mailfilter.summary.compress import Choice, choose
+from mailfilter.summary.english.explain import tree
+from mailfilter.summary.english.line import Line
 from mailfilter.summary.summarize import spam_line, work_out
 from mailfilter.summary.tree import Part
 from mailfilter.summary.weights import Corpus
@@ -32,6 +34,8 @@ def explain_summary(
     lines += ["", "Sentence scores"]
     lines += [f"  {entry.score:7.2f}  {entry.analysis.sentence.text}" for entry in ranked]
     lines += ["", "Parts, each under the one it depends on (+ marks those kept)"]
+    if isinstance(composition, Line):
+        return lines + [row for excerpt in composition.excerpts for row in tree(excerpt, weights)]
     for index, room in sorted(composition.rooms.items()):
         if choice := choose(ranked[index], room, bold=True):
             lines += _tree(choice, choice.parts[0], depth=0)

@@ -1,9 +1,9 @@
 """The heaviest keywords of a message, spelled as its sender spelled them."""
 
 import re
-from operator import itemgetter
 
-from mailfilter.summary.ranking import Ranked, Weights
+from mailfilter.summary.ranking import Ranked
+from mailfilter.summary.weights import Weights
 
 _LONGEST = 30
 _LONGEST_COMPOUND = 10
@@ -13,15 +13,15 @@ _COMPOUND = re.compile("[々一-鿿]+|[ァ-ー]+")
 
 def keywords(ranked: list[Ranked], count: int) -> tuple[str, ...]:
     weights: Weights = {}
-    for table in {id(entry.weights): entry.weights for entry in ranked}.values():
-        weights |= table
+    for entry in ranked:
+        weights |= entry.weights
     text = " ".join([entry.analysis.sentence.text for entry in ranked])
     lowered = text.lower()
     if len(lowered) != len(text):  # "İ" grows in lower case, and places would no longer agree
         text = lowered
 
     found: dict[str, None] = {}
-    for term, _ in sorted(weights.items(), key=itemgetter(1), reverse=True):
+    for term in sorted(weights, key=weights.__getitem__, reverse=True):
         if len(found) == count:
             break
         word = _spelling(term.decode(), text, lowered)

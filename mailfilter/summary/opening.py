@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from mailfilter.message.message import Message
 from mailfilter.summary import boilerplate
@@ -12,6 +12,7 @@ from mailfilter.summary.links import LINK, hosts_only, remove_links, shorten_lin
 from mailfilter.summary.sentences import LONGEST, Sentence, split_sentences
 
 CANDIDATES = 6
+_MOST_SCRAPS = 2
 _SHORTEST = 16  # characters of a candidate
 _SHORTEST_WITH_STOP = 13  # bytes
 _LONGEST_JAPANESE = 300
@@ -19,11 +20,13 @@ _MOST_SENTENCES = 12
 _MOST_LINES = 200
 _MOST_CHARS = 4000
 _MOST_FORWARDS = 4
+_MOST_GREETINGS = 3  # lines
 
 _FORWARD_SUBJECT = re.compile(r"(?:\[[^]]*\] ?)?\[?(?:fwd?|転送|wg|tr) ?[:：]", re.IGNORECASE)
 _REPLY_SUBJECT = re.compile(r"(?:\[[^]]*\] ?)?(?:re|aw|sv) ?[:：]", re.IGNORECASE)
 _SIGNED_PREAMBLE = re.compile(r"\s*-----BEGIN PGP SIGNED MESSAGE-----\s*(?:Hash:.*\s*)*")
-_CODE_OR_FIELD = re.compile(r"^#|[={}|\\]|<-|\w_\w|;$|^[^:：]{1,20}[:：] ?(?:\d|[^ ]+(?: [^ ]+)?$)")
+_CODE_OR_FIELD = re.compile(r"^#|[={}|\\]|<-|>$|\w_\w|;$|^[^:：]{1,20}[:：] ?(?:\d|[^ ]+(?: [^ ]+)?$)")
+_DATA = re.compile(r"[\d:/@<>^+]")
 _HAS_GRAMMAR = re.compile("[ ぁ-ん，]")  # more than one word
 _ENCRYPTED_TYPES = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 
@@ -33,6 +36,8 @@ def candidates(message: Message, spam: bool, enough: int) -> list[Sentence]:
 
     Reading stops once they hold `enough` bytes, which are about as telling in either language.
     """
+    if not message.text:
+        return []
     return (
         _best_of(_sections(message), message.subject, spam, enough)
         or _first_words(message, spam)
@@ -44,7 +49,8 @@ def all_sentences(message: Message, spam: bool) -> list[Sentence]:
     """Every sentence that the sender wrote, courtesies apart."""
     sentences = []
     for section in _sections(message):
-        sentences = [s for s in _cleaned(section, spam) if not boilerplate.is_courtesy(s.text, s.japanese)]
+        cleaned = _all_cleaned(_sentences(iter(section)), spam)
+        sentences = [s for s in cleaned if not boilerplate.is_courtesy(s.text, s.japanese)]
         if any(len(sentence.text) >= _SHORTEST for sentence in sentences):
             break
     return sentences
@@ -53,11 +59,11 @@ def all_sentences(message: Message, spam: bool) -> list[Sentence]:
 def _best_of(sections: Iterable[Section], subject: str, spam: bool, enough: int) -> list[Sentence]:
     fallback: list[Sentence] = []
     for section in sections:
-        prose, scraps = _sort(_cleaned(_opening(section), spam), subject, enough)
+        prose, scraps = _sort(_sentences(_opening(section)), subject, spam, enough)
         if prose:
             return prose
         fallback = scraps or fallback
-    return fallback[:CANDIDATES]
+    return fallback[:_MOST_SCRAPS]
 
 
 def _first_words(message: Message, spam: bool) -> list[Sentence]:
@@ -89,62 +95,81 @@ def _sections(message: Message, wrote_nothing: bool = False) -> Iterator[Section
     section = Section(text)
     yield section
     forward = wrote_nothing or _FORWARD_SUBJECT.match(message.subject) is not None
-    if forward and not section.rest:
+    rest, marked = section.earlier_message()
+    if forward and not rest:
         yield (section := Section(unquoted(text)))
+        rest, marked = section.earlier_message()
     for _ in range(_MOST_FORWARDS):
-        forward = forward or section.forwards or not _REPLY_SUBJECT.match(message.subject)
-        if not (forward and section.rest):
+        forward = forward or marked or not _REPLY_SUBJECT.match(message.subject)
+        if not (forward and rest):
             return
-        yield (section := Section(section.rest))
+        yield (section := Section(rest))
+        rest, marked = section.earlier_message()
 
 
-def _cleaned(lines: Iterable[str], spam: bool) -> Iterator[Sentence]:
-    for sentence in split_sentences(_without_greetings(lines)):
-        if sentence.japanese and len(sentence.text) > _LONGEST_JAPANESE:  # its predicate is at its end
-            sentence = sentence._replace(text="…" + sentence.text[-_LONGEST_JAPANESE:])
-        elif len(sentence.text) > LONGEST:
-            sentence = sentence._replace(text=sentence.text[:LONGEST] + "…")
-        if not boilerplate.is_footer(sentence.text, sentence.japanese):
-            text = remove_links(sentence.text) if spam else shorten_links(sentence.text)
-            if text == sentence.text:
-                yield sentence
-            elif text.replace(LINK, "").strip(" .<>"):
-                yield sentence._replace(text=text)
+def _sentences(lines: Iterator[str]) -> Iterator[Sentence]:
+    """Those after the greeting."""
+    for line in islice(filter(None, lines), _MOST_GREETINGS):
+        if rest := boilerplate.without_greeting(line):
+            return split_sentences(chain([rest], lines))
+    return split_sentences(lines)
 
 
-def _without_greetings(lines: Iterable[str]) -> Iterator[str]:
-    lines = iter(lines)
-    for line in islice(filter(None, lines), 3):
-        rest = boilerplate.without_greeting(line)
-        yield rest
-        if rest:
-            break
-    yield from lines
+def _cleaned(sentence: Sentence, spam: bool) -> Sentence | None:
+    """Of bounded length and with its links tamed. None for a footer or a bare link."""
+    text = sentence.text
+    if sentence.japanese and len(text) > _LONGEST_JAPANESE:  # its predicate is at its end
+        text = "…" + text[-_LONGEST_JAPANESE:]
+    elif len(text) > LONGEST:
+        text = text[:LONGEST] + "…"
+    if boilerplate.is_footer(text, sentence.japanese):
+        return None
+    text = remove_links(text) if spam else shorten_links(text)
+    if text == sentence.text:
+        return sentence
+    return sentence._replace(text=text) if text.replace(LINK, "").strip(" .<>") else None
 
 
-def _sort(sentences: Iterable[Sentence], subject: str, enough: int) -> tuple[list[Sentence], list[Sentence]]:
-    """Candidates, and the short lines, list items or courtesies to make do with when there are none."""
+def _all_cleaned(sentences: Iterable[Sentence], spam: bool) -> list[Sentence]:
+    return [cleaned for sentence in sentences if (cleaned := _cleaned(sentence, spam))]
+
+
+def _sort(
+    sentences: Iterable[Sentence], subject: str, spam: bool, enough: int
+) -> tuple[list[Sentence], list[Sentence]]:
+    """Candidates; or else the short lines, list items or courtesies to make do with."""
     prose: list[Sentence] = []
-    scraps: list[Sentence] = []
-    courtesies: list[Sentence] = []
+    others: list[Sentence] = []
     size = 0
-    for sentence in islice(sentences, _MOST_SENTENCES):
-        text = sentence.text
-        introduces = sentence.japanese and not prose and is_self_introduction(text)
-        if introduces or boilerplate.is_courtesy(text, sentence.japanese):
-            courtesies.append(sentence)
-        elif _is_candidate(sentence) and text not in subject and not (prose and text.endswith(":")):
+    for raw in islice(sentences, _MOST_SENTENCES):
+        sentence = _candidate(raw, spam, first=not prose)
+        if sentence and sentence.text not in subject:
             prose.append(sentence)
-            size += len(text.encode()) // (1 if sentence.has_stop else 2)
+            size += len(sentence.text.encode()) // (1 if sentence.has_stop else 2)
             if len(prose) == CANDIDATES or size > enough:
                 break
         else:
-            scraps.append(sentence)
-    return prose, scraps or courtesies
+            others.append(raw)
+    others = [] if prose else _all_cleaned(others, spam)
+    return prose, [sentence for sentence in others if not _is_courtesy(sentence, first=True)] or others
 
 
-def _is_candidate(sentence: Sentence) -> bool:
-    """A bullet in front of a whole sentence is only decoration."""
+def _candidate(raw: Sentence, spam: bool, first: bool) -> Sentence | None:
+    """The cheapest test comes first, unless a link hides the sentence's shape."""
+    if not (_has_shape(raw, first) or "://" in raw.text) or not (sentence := _cleaned(raw, spam)):
+        return None
+    if (sentence is not raw or "://" in raw.text) and not _has_shape(sentence, first):
+        return None
+    return None if _is_courtesy(sentence, first) else sentence
+
+
+def _is_courtesy(sentence: Sentence, first: bool) -> bool:
+    introduces = sentence.japanese and first and is_self_introduction(sentence.text)
+    return introduces or boilerplate.is_courtesy(sentence.text, sentence.japanese)
+
+
+def _has_shape(sentence: Sentence, first: bool) -> bool:
+    """A bullet before a whole sentence is only decoration. Only the first may be a title or a lead-in."""
     text = sentence.text
     if sentence.has_stop:
         return (
@@ -152,6 +177,8 @@ def _is_candidate(sentence: Sentence) -> bool:
             and len(text.encode()) >= _SHORTEST_WITH_STOP
             and _HAS_GRAMMAR.search(text) is not None
         )
-    if len(text) < _SHORTEST or sentence.listed or _CODE_OR_FIELD.search(text):
+    if len(text) < _SHORTEST or sentence.listed or (text[-1] == ":" and not first):
         return False
-    return sentence.japanese or text.count(" ") > 1
+    if not sentence.japanese and (text.count(" ") < (2 if first else 5) or (text.istitle() and not first)):
+        return False
+    return not _CODE_OR_FIELD.search(text) and (sentence.japanese or 5 * len(_DATA.findall(text)) < len(text))

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import repeat
 from typing import NamedTuple
 
 from mailfilter.config.summary import SummarySettings
@@ -10,15 +11,13 @@ from mailfilter.summary.analysis import Analysis
 from mailfilter.summary.english.analysis import EnglishAnalysis
 from mailfilter.summary.japanese.analysis import JapaneseAnalysis
 from mailfilter.summary.sentences import Sentence
-from mailfilter.summary.weights import Corpus, hgs, passage_score, tfidf
+from mailfilter.summary.weights import Corpus, Weights, hgs, passage_score, tfidf
 from mailfilter.text.words import normalize
 
 TITLE_FACTOR = 2.0
 LEAD_FACTOR = 2.0
 _TITLE_CHARS = 300
 _ASCII_WORD = re.compile(rb"[a-z0-9]+")
-
-Weights = dict[bytes, float]
 
 
 class Ranked(NamedTuple):
@@ -31,7 +30,7 @@ def rank(
     sentences: list[Sentence], message: Message, words: list[bytes], corpus: Corpus, settings: SummarySettings
 ) -> list[Ranked]:
     """The sentences, in their order, with their scores. `words` are those of the whole text."""
-    analyses: list[Analysis] = [JapaneseAnalysis(s) if s.japanese else EnglishAnalysis(s) for s in sentences]
+    analyses: list[Analysis] = [JapaneseAnalysis(s) if s.japanese else EnglishAnalysis(s) for s in sentences]  # type: ignore[misc]
     counts = Counter(words)
     title = normalize(" ".join([message.subject, *message.headings])[:_TITLE_CHARS]).lower().encode()
     by_paragraph = settings.weighting == "hgs-single" or (
@@ -54,16 +53,17 @@ def rank(
         for analysis in passage:
             lead = _lead_factor(analysis.sentence, sentences[0]) if settings.lead else 1
             ranked.append(
-                Ranked(analysis, weights, lead * passage_score([weights[t] for t in analysis.terms]))
+                Ranked(analysis, weights, lead * passage_score([*map(weights.__getitem__, analysis.terms)]))
             )
     return ranked
 
 
-def _found_in(title: bytes, terms: Weights) -> list[bytes]:
+def _found_in(title: bytes, terms: Weights) -> set[bytes]:
     """Searching a Japanese title is much cheaper than splitting it into words."""
-    found = [term for term in terms if term in title]
-    words = _ASCII_WORD.findall(title) if found else []
-    return [term for term in found if term in words or not term.isascii()]
+    found = terms.keys() & _ASCII_WORD.findall(title)
+    return (
+        found if title.isascii() else found | {term for term in terms if not term.isascii() and term in title}
+    )
 
 
 def _lead_factor(sentence: Sentence, first: Sentence) -> float:
@@ -78,7 +78,7 @@ def _against_corpus(
     distinct = list(dict.fromkeys(terms))
     documents = corpus.documents
     frequencies = corpus.frequencies(distinct).tolist() if documents and distinct else [0] * len(distinct)
-    occurrences = [counts.get(term, 1) for term in distinct]
+    occurrences = [*map(counts.get, distinct, repeat(1))]
     if settings.weighting == "tfidf":
         return dict(zip(distinct, tfidf(occurrences, documents, frequencies), strict=True))
     # The corpus keeps only document frequencies: its documents are taken to be as long as this one.

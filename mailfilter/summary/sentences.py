@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from bisect import insort
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from mailfilter.text.display import printable
@@ -16,10 +18,10 @@ _DECORATION = re.compile(
     r"(?:(?<![<&\[])[-=_*~#+━─＝＊]{2,}|(?<==)(?: =){3,}|(?<=\*)\*"
     r"|(?<=<)/?[a-z]{1,6}>|(?<=&)nbsp;|(?<=\[)(?:image|cid)[^]]{0,80}\])"
 )
+_SUBJECT_TAGS = re.compile(r"(?:\[[^]]*\] ?|(?:re|fwd?|aw|sv) ?: ?)*", re.IGNORECASE)
 _LETTER = re.compile(r"[^\W\d_]")
 _PARTICLE = re.compile("(?![おごこそ])[ぁ-ん]")
-_CLEAR_END = re.compile(r"[a-z]{4}\.|.*[!?]$")
-_CLEAR_BREAK = re.compile(r"\.(?<=[a-z]{4}\.)(?<!prox\.) {1,2}(?=[A-Z][a-z ])")
+_CLEAR_END = re.compile(r"[.!?](?:(?<=[a-z]{4}\.)(?<!prox\.)(?: {1,2}(?=[A-Z][a-z ])|$)|(?<!\.)$)")
 _BATCH = 40
 _STOPS = (".", "!", "?", "。", "！", "？", ":", "：")
 _OPEN_ENDINGS = (
@@ -35,9 +37,13 @@ _OPEN_ENDINGS = (
     " with",
     " what",
 )
+_LINKS = ("http", "www.")
 _WRAPPED_COLUMNS = range(50, 100)
 
+# A word that is capitalized only to open a sentence shows where a heading or a name lost its line break.
+_OPENER = r"(?:Th(?:e|is|ere|ey)|We|Please|Our|Your?|If|As|Due|Since|Attached|Here|It|However,?) [a-z]"
 _ENGLISH_END = re.compile(r"[.!?。！？](?:(?<=[。！？])|[.!?\"')”]{0,4} (?=[^a-z]|(?<=[a-z]{3}[.?!] )))")
+_LOST_BREAK = re.compile(rf" (?=[A-Y])(?<![,:;-] )(?={_OPENER})")
 _ABBREVIATION = re.compile(
     r"(?:(?:[A-Z]\.)*[A-Z]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|Corp|Co"
     r"|Ltd|Dept|No(?=\. \S*\d)|Mt|vs|approx|[Ee]xt|e\.?g|i\.?e|cf"
@@ -59,7 +65,7 @@ class Sentence(NamedTuple):
 
     @property
     def has_stop(self) -> bool:
-        return self.text.endswith((".", "?", "!", "。", "？", "！", "．"))
+        return self.text.endswith((".", "?", "!", "。", "？", "！", "．", '."', ".”"))
 
 
 def split_sentences(lines: Iterable[str]) -> Iterator[Sentence]:
@@ -88,26 +94,34 @@ def one_line(text: str) -> str:
     return text
 
 
+def bare_subject(subject: str) -> str:
+    """As one line, without "Re:" and a list's tag."""
+    return one_line(_SUBJECT_TAGS.sub("", subject[:LONGEST], count=1)).strip()
+
+
 def is_japanese(text: str) -> bool:
     return not text.isascii() and KANA.search(text) is not None
 
 
 def _unwrapped(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """The lines as they were before wrapping, each with the number of its paragraph."""
+    """The lines as they were before wrapping, each with the number of its paragraph.
+
+    They also end where a sentence clearly does, so that a reader who stops there pays for no more.
+    """
     paragraph, text, last, gap = 0, "", "", False
     for line in lines:
         if not line:
-            gap = True
+            gap = bool(last)
             continue
         if text and len(text) < LONGEST and _continues(last, line, gap):
             text += line if _is_wide(last[-1]) or _is_wide(line[0]) else f" {line}"
         else:
             if text:
                 yield paragraph, text
-                paragraph += gap
+            paragraph += gap
             text = line
         last, gap = line, False
-        while stop := _CLEAR_BREAK.search(text, _BATCH):  # so that a reader can stop within a paragraph
+        while stop := _CLEAR_END.search(text, _BATCH if len(text) > _BATCH else len(text) - 1):
             yield paragraph, text[: stop.start() + 1]
             text = text[stop.end() :]
     if text:
@@ -115,17 +129,13 @@ def _unwrapped(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 
 def _continues(above: str, line: str, gap: bool) -> bool:
-    if _BULLET.match(line) or (line.startswith(("http", "www.")) and not above.endswith(_OPEN_ENDINGS)):
+    if above.endswith(_OPEN_ENDINGS):
+        return not _BULLET.match(line) and (not gap or len(above) > 20 or above[-1] == "、")
+    if _runs_on(above, line):
+        return not (_BULLET.match(line) or line.startswith(_LINKS)) and (not gap or len(above) > 20)
+    if gap or line.startswith(_LINKS) or _BULLET.match(line):
         return False
-    if above.endswith(_OPEN_ENDINGS) or _runs_on(above, line):
-        return not gap or len(above) > 20 or above[-1] == "、"
-    if (
-        gap
-        or _CLEAR_END.match(above[-5:])
-        or not _LETTER.search(line)
-        or _DECORATION.match(above)
-        or _DECORATION.match(line)
-    ):
+    if not _LETTER.search(line) or _DECORATION.match(above) or _DECORATION.match(line):
         return False
     if _is_wide(above[-1]):
         if above.rfind("「") > above.rfind("」") or above.rfind("(") > above.rfind(")"):
@@ -139,20 +149,21 @@ def _continues(above: str, line: str, gap: bool) -> bool:
 def _runs_on(above: str, line: str) -> bool:
     if line[0].isdigit():
         return above[-1].islower() and len(above) in _WRAPPED_COLUMNS
-    return line[0].islower() and above[-1].isalnum() and " " in above
+    if not (line[0].islower() and above[-1].isalnum()):
+        return False
+    return (" " in above or above.islower()) and not (": " in line[:16] and ": " in above[:16])  # two fields
 
 
 def _is_wide(character: str) -> bool:
     return "\u3000" <= character <= "\u9fff" or "\uff00" <= character <= "\uffef"
 
 
-def _split_english(text: str) -> Iterator[str]:
-    start = 0
-    for end in _ENGLISH_END.finditer(text):
-        if not _ends_abbreviation(text, end.start()):
-            yield text[start : end.end()]
-            start = end.end()
-    yield text[start:]
+def _split_english(text: str) -> list[str]:
+    ends = [end.end() for end in _ENGLISH_END.finditer(text) if not _ends_abbreviation(text, end.start())]
+    for gap in _LOST_BREAK.finditer(text, 3):
+        if not text[text.rfind(" ", 0, gap.start()) + 1].islower():
+            insort(ends, gap.end())
+    return [text[start:end] for start, end in pairwise([0, *ends, len(text)])] if ends else [text]
 
 
 def _ends_abbreviation(text: str, stop: int) -> bool:

@@ -6,19 +6,19 @@ from mailfilter.config.summary import SummarySettings
 from mailfilter.message.message import Message
 from mailfilter.summary.clip import clip
 from mailfilter.summary.compose import Composition, compose
-from mailfilter.summary.english import topic as english_topic
+from mailfilter.summary.english import line as english_line
 from mailfilter.summary.japanese import topic as japanese_topic
 from mailfilter.summary.keywords import keywords
 from mailfilter.summary.links import remove_links
 from mailfilter.summary.opening import candidates
 from mailfilter.summary.ranking import Ranked, rank
-from mailfilter.summary.sentences import one_line
+from mailfilter.summary.sentences import Sentence, bare_subject, is_japanese
 from mailfilter.summary.weights import Corpus
 
-_WORDS_COUNTED = 150
+_WORDS_COUNTED = 100
 _JAPANESE_WORDS_COUNTED = 600  # most of them are particles and endings
 # How much text is read, as a multiple of the summary's length.
-_NEAR, _FAR = 0.9, 6
+_NEAR, _FURTHER, _FAR = 0.8, 2.5, 6
 
 
 class Summary(NamedTuple):
@@ -47,31 +47,35 @@ def spam_line(message: Message, settings: SummarySettings, chars: int | None) ->
     for sentence in candidates(message, spam=True, enough=0)[:1]:
         limit = chars or (settings.japanese_chars if sentence.japanese else settings.chars)
         line = clip(sentence.text, limit, sentence.japanese, in_two=True)
-        return line or _if_it_fits(remove_links(message.subject), limit)
+        return line or _last_resort(remove_links(bare_subject(message.subject)), sentence, limit)
     return ""
 
 
 def work_out(
     message: Message, words: list[bytes], corpus: Corpus, settings: SummarySettings, chars: int | None
-) -> tuple[list[Ranked], Composition]:
-    near = _NEAR if settings.lead else _FAR  # with Lead, text further down almost never wins
-    for reach, last_try in (near, False), (_FAR, True):
-        sentences = candidates(message, spam=False, enough=int(reach * max(chars or 0, settings.chars)))
+) -> tuple[list[Ranked], Composition | english_line.Line]:
+    for reach in (_NEAR, _FURTHER) if settings.lead else (_FAR,):  # with Lead, later text almost never wins
+        enough = int(reach * max(chars or 0, settings.chars))
+        sentences = candidates(message, spam=False, enough=enough)
+        last_try = reach != _NEAR or sum([len(sentence.text.encode()) for sentence in sentences]) <= enough
         if not sentences:
             return [], Composition("", {})
         japanese = 2 * sum([sentence.japanese for sentence in sentences]) >= len(sentences)
         limit = chars or (settings.japanese_chars if japanese else settings.chars)
         counted = words[: _JAPANESE_WORDS_COUNTED if japanese else _WORDS_COUNTED]
         ranked = rank(sentences, message, counted, corpus, settings)
-        composition = compose(ranked, limit, settings.lead, last_try)
-        if composition.text:
-            main = ranked[next(iter(composition.rooms))].analysis.sentence
-            return ranked, (japanese_topic if main.japanese else english_topic).with_topic(
-                ranked, composition, limit
-            )
-    return ranked, Composition(_if_it_fits(message.subject, limit), {})
+        if japanese:
+            ranked = [entry for entry in ranked if entry.analysis.sentence.japanese]
+            if (composition := compose(ranked, limit, settings.lead, last_try)).text:
+                return ranked, japanese_topic.with_topic(ranked, composition, limit)
+        elif (line := english_line.compose(ranked, message.subject, limit, settings.lead, last_try)).text:
+            return ranked, line
+        if last_try:
+            break
+    return ranked, english_line.Line(_last_resort(bare_subject(message.subject), sentences[0], limit), [])
 
 
-def _if_it_fits(subject: str, limit: int) -> str:
-    line = one_line(subject)
-    return line if len(line) <= limit else ""
+def _last_resort(subject: str, first: Sentence, limit: int) -> str:
+    """For a message of nothing but data, code or sentences that cannot be cut."""
+    line = clip(subject, limit, is_japanese(subject), in_two=False)
+    return line or clip(first.text, limit, first.japanese, in_two=True)

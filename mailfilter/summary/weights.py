@@ -6,6 +6,8 @@ from typing import Any, Protocol
 
 from numpy.typing import NDArray
 
+Weights = dict[bytes, float]
+
 
 class Corpus(Protocol):
     """The learned mail, as far as keyword weights need it."""

@@ -29,6 +29,7 @@ def test_keywords_are_the_rare_words_as_they_were_spelled():
 
 
 ENGLISH = 'the a if not that and but , . ? : - ( ) " we you is sent to of in Bob 12 please'
+ENGLISH += " when which so will don't I'm it's review all ; ... * thanks as"
 JAPANESE = "、 。 「 」 （ ） は が を に で と ない 場合 した 発表 こと 会議 3月 なった ため によると"
 ODD = "http://example.org/a \n \n\n > -- \x00 \x1b \u202e İ ﷺ From: To: Subject:"
 PIECES = f"{ENGLISH} {JAPANESE} {ODD}".split(" ")

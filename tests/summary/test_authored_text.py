@@ -32,6 +32,8 @@ NOTES = "Front Desk\n03/02/2026 09:00 AM\nTo: Accounts/Example@Example\ncc:\nSub
         f"{POINT}\n{'_' * 47}\nStaff mailing list\nstaff@example.org\nPlease read the posting rules first.",
         f"-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\n{POINT}\n"
         "-----BEGIN PGP SIGNATURE-----\n\nAbc def ghi jkl.",
+        f"This is a multi-part message in MIME format.\n\n{POINT}",
+        f"{POINT}\n\nThis email and any files transmitted with it are confidential.",
         "The budget review has\nmoved to Thursday.",
         f"\u200c\u034f \u200c\u034f \n{POINT}",
     ],
@@ -63,6 +65,7 @@ def test_japanese_set_phrases_and_wraps(text):
         f"Begin forwarded message:\n\n> From: desk@example.org\n> Subject: Review\n>\n> {POINT}",
         f"------ Forwarded by Front Desk on 03/02/2026 09:05 AM ------\n\n{NOTES}{POINT}",
         f"> {POINT}",
+        f"FYI\n-- \nAccounts department, second floor.\n\n-----Original Message-----\n{OUTLOOK}{POINT}",
     ],
 )
 def test_a_bare_forward_is_summarized_from_what_it_forwards(text):
@@ -89,7 +92,7 @@ def test_a_forwarded_attachment_is_read_too():
 def test_a_short_reply_is_not_summarized_from_what_it_answers():
     assert (
         summary_of(f"Thanks!\n\n-----Original Message-----\n{OUTLOOK}{OLD}", subject="Re: Printer")
-        == "Thanks!"
+        == "Thanks [re: Printer]"
     )
 
 

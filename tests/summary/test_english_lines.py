@@ -20,7 +20,7 @@ from tests.support.summaries import summaries_at_every_length, summary_of
         ),
         (
             "The review has moved to Thursday, because the figures from the northern depot are late.",
-            45,
+            40,
             "The review has moved to Thursday",
         ),
         (
@@ -50,11 +50,16 @@ def test_a_long_sentence_is_compressed_into_a_shorter_one(text, chars, expected)
         (
             "The review has moved to Thursday, because the figures from the Bank of Example Town are late.",
             60,
-            "The review has moved to Thursday",
+            "The review has moved to Thursday [Bank of Example Town]",
+        ),
+        (
+            "Depot Safety Week\n\nThe drill starts at noon in the main yard.",
+            70,
+            "The drill starts at noon in the main yard [Depot Safety Week]",
         ),
     ],
 )
-def test_a_whole_name_or_compound_that_was_left_out_is_added_in_brackets(text, chars, expected):
+def test_a_whole_name_compound_or_heading_that_was_left_out_is_added_in_brackets(text, chars, expected):
     assert summary_of(text, chars) == expected
 
 
@@ -87,6 +92,16 @@ def test_a_headline_drops_small_words_but_not_those_that_say_who_did_what(text, 
         ("Please do not restart the mail server during the nightly backup.", "restart", ("backup", "…")),
         ("Please delete all the files in the scratch folder.", "delete", ("scratch", "…")),
         ("The meeting on Tuesday in the large hall has been cancelled.", "eeting", ("cancelled", "…")),
+        ("I hear the lease for the depot in the north is cancelled.", "lease", ("cancelled", "…")),
+        ("The form I sent to the auditors on Monday is wrong.", "orm", ("wrong", "…")),
+        ("Do not leave the depot before the auditors have signed.", "leave", ("signed", "…")),
+        ("The depot is open to visitors on weekdays only.", "open", ("only", "…")),
+        ("We will pay the invoice provided that the goods arrive.", "pay", ("if", "provided")),
+        ("If it rains, we close the yard and we open the hall.", "open", ("If", "…")),
+        ("The clerk said that the lease is signed and the rent is paid.", "rent", ("said", "…")),
+        ("According to Example Bank, the loan is approved for the depot.", "approved", ("According", "…")),
+        ("Please compare the March figures with the April forecast.", "ompare", ("with", "…")),
+        ("As the auditors noted in their report, the depot needs a roof.", "auditors noted", ("needs", "…")),
         ("At the depot I mentioned that you and I should attend the review.", "you", ("should", "…")),
     ],
 )
@@ -109,3 +124,57 @@ def test_no_length_loses_what_the_claim_depends_on(text, claim, needs):
 def test_no_length_cuts_a_number_a_date_or_a_name(text, wholes):
     for summary in summaries_at_every_length(text):
         assert all(whole in summary for sign, whole in wholes.items() if sign in summary), summary
+
+
+@pytest.mark.parametrize(
+    ("text", "chars", "expected"),
+    [
+        ("We will review the lease, which runs to May, with the bank.", 24, "We will review the lease"),
+        ("We sent the bank the lease with a form the clerk had typed.", 28, "We sent the bank the lease"),
+        ("We bought new forklifts and spare batteries for the depot.", 24, "We bought new forklifts"),
+        ("We closed the yard when the storm flooded the river road.", 24, "We closed the yard"),
+        ("The clerk, a new hire from the bank, will audit the depot.", 30, "Clerk will audit depot"),
+        ("Did the bank approve the loan for the second depot?", 34, "Did the bank approve the loan?"),
+        ("I am sorry, but the depot lease ends on Friday.", 32, "The depot lease ends on Friday"),
+        ("Here is the rota for the depot: Monday is still free.", 30, "Here is the rota for the depot"),
+    ],
+)  # fmt: skip
+def test_a_cut_leaves_a_whole_clause(text, chars, expected):
+    assert summary_of(text, chars).rstrip(".") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("(See attached file: rota.xls)", "Attached: rota.xls"),
+        ("Folks: my apologies. The depot roof leaks again.", "The depot roof leaks again."),
+        ("The link is\n\nThe depot opens on Monday.", "The depot opens on Monday."),
+        ("The lease is signed... keys come Friday", "The lease is signed - keys come Friday"),
+        ("DEPOT NEWS The roof repairs start on Monday.", "The roof repairs start on Monday."),
+        ("The depot opens at 9 a.m.", "The depot opens at 9 a.m."),
+        ("The depot roof leaks.\n\nFront Desk, Example Ltd.", "The depot roof leaks."),
+        ("The depot roof leaks. Thanks for the details.", "The depot roof leaks."),
+    ],
+)  # fmt: skip
+def test_a_line_is_made_of_finished_sentences(text, expected):
+    assert summary_of(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("It works for me now.", "It works for me now [re: Depot scanner fault]"),
+        ("The depot scanner works.", "The depot scanner works."),
+        ("The new cable fixed the label printer.", "The new cable fixed the label printer."),
+        ("Bay 4 12.5 / 30.0\nBay 5 11.0 / 28.5", "Depot scanner fault"),
+        ("revision: 4711\nauthor: desk@example.org", "Depot scanner fault"),
+    ],
+)
+def test_the_subject_helps_out_where_the_text_says_too_little(text, expected):
+    assert summary_of(text, subject="Re: [staff] Depot scanner fault") == expected
+
+
+def test_no_sentence_is_skipped_between_two_that_are_shown():
+    text = "The van is back. The truck that we hired from the garage has broken down. Repairs cost $900."
+    for summary in summaries_at_every_length(text):
+        assert not ("van" in summary and "Repairs cost" in summary) or "truck" in summary.lower()

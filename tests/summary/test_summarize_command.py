@@ -79,3 +79,12 @@ def test_explain_shows_weights_scores_and_the_tree(mailfilter):
     assert "0.69  火災" in weights
     assert text in scores
     assert {line.strip()[0] == "+" for line in tree.splitlines()[1:]} == {True, False}
+
+
+def test_explain_marks_the_english_parts_that_were_kept(mailfilter):
+    text = f"{LONG[:-1]}, which is a pity for the new clerks in the northern depot."
+    tree = mailfilter("explain", "-", stdin=letter(text)).stdout.decode().partition("those kept)")[2]
+    kept = {line[9:].strip(): line.lstrip()[0] == "+" for line in tree.splitlines() if line.strip()}
+    assert any(mark for part, mark in kept.items() if "budget review" in part)
+    assert not any(mark for part, mark in kept.items() if "northern depot" in part)
+    assert "northern depot" in tree

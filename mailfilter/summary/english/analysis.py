@@ -1,47 +1,40 @@
 """An English sentence, as the summary needs it."""
 
 import re
-from collections.abc import Iterator
+from itertools import chain
 
-from mailfilter.summary.analysis import PUNCTUATION, Analysis
-from mailfilter.summary.english import phrases as english_phrases
-from mailfilter.summary.english.wording import as_headline, without_preamble
+from mailfilter.summary.english.wording import without_padding
 from mailfilter.summary.english.words import classify
 from mailfilter.summary.sentences import Sentence
-from mailfilter.summary.tree import Phrase
 
-_WORDS_OF_A_SENTENCE = 9  # for one that has no full stop
+_VERB = re.compile("[xlzP!sv]|^[eg]|[kN][eV][dkN]")
+# Any word that a name or a row of figures would not have.
+_PLAIN_WORD = re.compile("[^N#Tt,;c*(k]|kk|^N?k")
+_UNFINISHED = re.compile("i[^,]*$|.*[dpftcuxhbi,;]$")  # "The link is", before a link
+_CODE = re.compile(r"\*|.*\*.?.?\*.?.?\*")
 _LEANS_BACK = re.compile(
-    r"(?:But|However|Otherwise|Then|That|If (?:so|not))\b"
-    r"|(?:\S+ ){0,2}(?i:it|they|he|she|his|her|their|this|these|those)\b"
+    r" ?(?:(?:But|However|Otherwise|Then|That|Instead|Or|Either|If (?:so|not))\b"
+    r"|(?:\S+ ){0,2}(?i:it|they|he|she|his|her|their|this|these|those|them|him|such)\b)"
 )
 
 
-class EnglishAnalysis(Analysis):
+class EnglishAnalysis:
     """Other languages pass through too: their words are of no known class, so nothing is cut."""
 
     def __init__(self, sentence: Sentence) -> None:
-        super().__init__(sentence)
-        self._text = without_preamble(sentence.text).rstrip(PUNCTUATION)
-        self._words = classify(self._text)
-        self.question = self.question and not self._text.startswith("Please ")
-        self._headline: list[str] = []
-        self.terms = [term for word in self._words for term in word.terms]
-        self.is_sentence = sentence.has_stop or len(self._words) >= _WORDS_OF_A_SENTENCE
+        self.sentence = sentence
+        self.text = without_padding(sentence.text)
+        self.words = classify(self.text)
+        self.terms = list(chain.from_iterable(self.words.terms))
+        letters = self.words.letters
+        self.question = sentence.text.endswith(("?", "？")) and not self.text.startswith("Please ")
+        self.is_prose = bool(letters) and not ("*" in letters and _CODE.match(letters))
+        # Not a title, a name or a row of data.
+        self.is_sentence = bool((_PLAIN_WORD if sentence.has_stop else _VERB).search(letters))
+        trails_off = not sentence.has_stop or sentence.text.endswith("..")
+        self.is_finished = not (trails_off and _UNFINISHED.match(letters))
 
-    @property
-    def leans_back(self) -> bool:
-        return _LEANS_BACK.match(self.sentence.text) is not None
 
-    def wordings(self) -> tuple[str, str]:
-        return "".join(self._short_words()).strip(), self._text
-
-    def trees(self, bold: bool) -> list[list[Phrase]]:
-        return [english_phrases.parse(self._words, self._short_words(), self.question)] if self._words else []
-
-    def noun_phrases(self) -> Iterator[tuple[str, list[bytes]]]:
-        return english_phrases.noun_phrases(self._words)
-
-    def _short_words(self) -> list[str]:
-        self._headline = self._headline or as_headline(self._words)
-        return self._headline
+def leans_back(text: str) -> bool:
+    """Whether it may be misread without what stands before it."""
+    return _LEANS_BACK.match(text) is not None

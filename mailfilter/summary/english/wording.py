@@ -2,24 +2,27 @@
 
 import re
 
-from mailfilter.summary.english.words import Word, is_english
+from mailfilter.summary.english.words import Words
 
 _PREAMBLE = re.compile(
     r"(?:(?:also|and|so|well|anyway|ok|okay|(?:once )?again|you know|fyi|btw|by the way|in addition"
     r"|additionally|finally|first|basically|actually"
-    r"|as you (?:may |all |are |are all |may be )?(?:know|aware)"
+    r"|as (?:\w+ of )?you (?:may |all |are |are all |may be )?(?:know|aware|recall)"
     r"|as a reminder)(?:,|:| ?-+) "
-    r"|sorry (?:for|about) the (?:delay|late \w+), (?:but )?"
-    r"|(?:also|and|so|well) (?=(?:i|we|the|please)\b)|fyi "
+    r"|sorry (?:for|about) the (?:delay|late \w+), (?:but )?|(?:i am |i'm )?sorry,? but "
+    r"|(?:also|and|so|well) (?=(?:i|we|the|please)\b)|fyi(?: |[-.]{2,})"
     r"|(?:(?:i|we)(?: am| are|'m|'re| would|'d)? )?(?:just )?"
-    r"(?:(?:want|wanted|wish|like|writing|pleased|happy|excited|delighted|proud|regret) to"
-    r"|this (?:\S+ )?is to) "
-    r"(?:let (?:you (?:all )?|everyone )know|(?:inform|notify|remind|advise|alert|tell) you|announce|confirm)"
+    r"(?:(?:want|wanted|wish|like|writing|pleased?|happy|excited|delighted|proud|regret) to"
+    r"|this (?:\S+ )?is to|(?:this is )?a (?:\w+ )?not(?:e|ice) to) "
+    r"(?:let (?:you (?:all |guys )?|everyone )know"
+    r"|(?:inform|notify|remind|advise|alert|tell) (?:you|everyone|all \w+)"
+    r"|announce|confirm|say|mention)"
     r"(?: that,? | (?=(?:i|we)\b))"
     r"|you (?:have received|are receiving) this \S+ (?:because|to \w+ you that) "
     r"|(?:(?:as )?per|further to|pursuant to|following up on) (?:our|your|my)(?: \w+){1,4}, "
     r"|as (?:\w+ )?(?:discussed|promised|requested|mentioned)(?: \w+){0,2}(?:,|:| ?-+) "
-    r"|(?:please )?(?:note|be (?:advised|aware|informed)) that |just to let you know(?: that|,) "
+    r"|(?:please )?(?:note|be (?:advised|aware|informed)) that |it has been determined that "
+    r"|just to let you know(?: that|,) "
     r")+",
     re.IGNORECASE,
 )
@@ -28,15 +31,20 @@ _OPENINGS = {
     r"|(?:please )?(?:find|see)(?: the)? (?:attached|enclosed)(?! (?:for|and|to|which|in|as)\b)"
     r"|(?:i|we)(?: have|'ve| am|'m) attach(?:ed|ing)) ": "Attached: ",
     r"(?:can|could|would|will) you (?:please|kindly) ": "Please ",
-    r"i would like to ": "I'd like to ",
-    r"(?:this is )?(?:just )?a (?:\w+ )?reminder(?: that|,) ": "Reminder: ",
+    r"(?:this is )?(?:just )?a (?:\w+ )?reminder(?: that|,|:| -) ": "Reminder: ",
     r"this (?:\S+ )?(?:is to|will) confirm ": "Confirming ",
     r"(?:i|we)(?: am| are|'m|'re) (?:very )?(?:pleased|happy|excited|proud) to announce ": "Announcing ",
     r"i (?:was|am) wondering if you have ": "Do you have ",
-    r"(?:thank you|thanks)(?: (?:so|very) much)? for ": "Thanks for ",
+    r"(?:(?:i|we) (?:just )?(?:want|wanted|would like) to (?:\w+ly )?)?"
+    r"(?:thank you|thanks)(?: again)?(?: (?:so|very) much)? for ": "Thanks for ",
+    r"i would like to ": "I'd like to ",
 }
 _OPENING = re.compile("|".join(f"({pattern})" for pattern in _OPENINGS), re.IGNORECASE)
 _REPLACEMENTS = list(_OPENINGS.values())
+
+_TRAILING_OFF = re.compile(r" ?\.{3,} ?")
+# As Lotus Notes and Outlook put it.
+_ATTACHED_FILE = re.compile(r"\(See attached file: ([^()]+)\).*|<< ?(?:File: )?([^<>]+?) ?>>.*")
 
 _PLAINER = {
     "in order to": "to",
@@ -45,28 +53,32 @@ _PLAINER = {
     "approximately": "about",
     "outside of": "outside",
     "all of the": "all",
+    "as well as": "and",
+    "along with": "with",
+    "provided that": "if",
     "take a look": "look",
     "go ahead and": "",
     **{f"{verb} in the process of": verb for verb in ("am", "is", "are")},
     "for the purpose of": "for",
     "in connection with": "regarding",
-    **dict.fromkeys(["with regard to", "with respect to", "in regard to", "in regards to"], "regarding"),
+    **dict.fromkeys(["with regard to", "with regards to", "with respect to"], "regarding"),
+    **dict.fromkeys(["in regard to", "in regards to"], "regarding"),
 }
-_WORDY = re.compile(f" ({'|'.join(_PLAINER)})(?= )")
+_WORDY = re.compile(f" ({'|'.join(_PLAINER)})\\b")
 
 # What a headline leaves to the reader: where, over class letters, and which words.
 _IMPLIED = {
+    r"d(?<![mn]d)(?=[kN#A])": "the a an our",
     r"^(?:sx|z)(?=r?g)": "i we i'm we're am are",  # "I am sending"
     r"^(?:sx|z)(?=r?e)": "i we i've we've have",  # "we have sent"
-    r"^s(?=r?[xe])": "i",
-    r"^(?:yx|z)(?=d)": "here is are here's",
-    r"(?<![mn])d(?=[kN#egjv])": "the a an our",
-    r"(?<=[kN])x(?=r?[gj]|p)": "is are",  # "the hall is ready", "the game is at 8"
-    r"(?<=k)xe?(?=ep)": "is are was were has have been",  # no further: "was asked to" is not "asked to"
-    r"(?<=k)[hw]x(?=[eg])": "that which is are was were",
-    r"(?<=[ve])h(?=[szyd])": "that",
-    r"(?<![^,;c])v(?=[vk])": "please",
-    r"(?<=[sxz])r(?!n)": "also just very really actually basically currently simply definitely certainly",
+    r"^s(?=r?[le])": "i",
+    r"^(?:yx|z)(?=d.{4})": "here is are here's",
+    r"x(?<=[kN]x)(?=r?[gj])": "is are",  # "the hall is ready"
+    r"x(?<=kx)x?(?=ep)": "is are was were has have been",  # no further: "was asked to" is not "asked to"
+    r"[hw](?<=k.)x(?=[eg])": "that which is are was were",
+    r"h(?<=[ve]h)(?=[szyd])": "that",
+    r"P(?<![^,;c]P)(?=v)": "please",
+    r"r(?<=[sxzl]r)(?!n)": "also just very really actually basically currently simply definitely certainly",
 }
 _IMPLIED_PLACES = re.compile("|".join(f"({pattern})" for pattern in _IMPLIED))
 _IMPLIED_WORDS = [{f" {word}" for word in words.split()} for words in _IMPLIED.values()]
@@ -76,11 +88,23 @@ _NEEDS_THE_WORD_BEFORE = re.compile(
     r" (?:few|little|lot|bit|while|couple|number|day|week|month|year|hour|minute|second|third|half|quarter"
     r"|dozen|hundred|thousand|[mb]illion|time|one|other|same|way|rest|good|great|got|gotten|am|do|did)$"
 )
-_EARLIER_CLAUSE = re.compile("[xzvshwbi]")
+_EARLIER_CLAUSE = re.compile("[xl!Pzvshwbi;]")
+_ASIDE = re.compile(
+    r"\((?<![fpdtvx]\()(?!\*)|,\((?=,)"
+    # "Kim, our cook, will"
+    r"|,(?<=[Nk],)(?:w[^,;n!i]{1,16}|[dkAp][^,;n!ixlv]{1,12}|(?<=^NN,)N[Ncfp]{1,12}),(?=[xlev])"
+)
 
 
-def without_preamble(sentence: str) -> str:
-    sentence = _WORDY.sub(lambda words: f" {_PLAINER[words[1]]}".rstrip(), sentence)
+def without_padding(sentence: str) -> str:
+    sentence = sentence.removesuffix(": 1.").rstrip(" .!?:;,。！？")
+    if ".." in sentence:
+        sentence = _TRAILING_OFF.sub(" - ", sentence).lstrip(" -")
+    if sentence.endswith((" a.m", " p.m")):
+        sentence += "."
+    if files := _ATTACHED_FILE.fullmatch(sentence):
+        return f"Attached: {files[1] or files[2]}"
+    sentence = _WORDY.sub(_plainer, sentence)
     if preamble := _PREAMBLE.match(sentence):
         sentence = sentence[preamble.end() :]
     if (opening := _OPENING.match(sentence)) and opening.lastindex:
@@ -88,21 +112,28 @@ def without_preamble(sentence: str) -> str:
     return sentence
 
 
-def as_headline(words: list[Word]) -> list[str]:
+def _plainer(wordy: re.Match[str]) -> str:
+    return f" {_PLAINER[wordy[1]]}".rstrip()
+
+
+def capitalized(text: str) -> str:
+    """A name such as iPhone or fft() keeps its case."""
+    word = text.partition(" ")[0].replace("'", "")
+    return text[0].upper() + text[1:] if word.islower() and word.isascii() and word.isalpha() else text
+
+
+def as_headline(words: Words) -> list[str]:
     """The text of each word; "" for those that a headline leaves to the reader."""
-    texts = [word.text for word in words]
-    letters = "".join([word.letter for word in words])
-    if not is_english(words, letters):
-        return texts  # "a" is another word in Spanish
+    texts, letters, _ = words
+    short = list(map(_SHORT_FORMS.get, texts, texts))
     for match in _IMPLIED_PLACES.finditer(letters):
         start, end = match.span()
         found = map(str.lower, texts[start:end]) if start == 0 else texts[start:end]
         implied = _IMPLIED_WORDS[(match.lastindex or 0) - 1].issuperset(found)
         if implied and letters[start] == "x":  # only the first clause can do without its verb
             implied = not _EARLIER_CLAUSE.search(letters, 0, start)
-        if implied and not _NEEDS_THE_WORD_BEFORE.match(texts[end]):
-            texts[start:end] = [""] * (end - start)
-    return [
-        "" if letter == "(" else _SHORT_FORMS.get(text, text)
-        for text, letter in zip(texts, letters, strict=True)
-    ]
+        if implied and end < len(texts) and not _NEEDS_THE_WORD_BEFORE.match(texts[end]):
+            short[start:end] = [""] * (end - start)
+    for aside in _ASIDE.finditer(letters):
+        short[aside.start() : aside.end()] = [""] * len(aside[0])
+    return short
