@@ -33,8 +33,10 @@ _RECIPIENT_LINE = re.compile(r"\n[ \t]{0,16}To:")
 _HEADER_BLOCK_CHARS = 3000
 
 _WROTE = r"\b(?:wrote|writes|schrieb|skrev|écrit|escribió|escreveu|scritto)\b"
-_ATTRIBUTION = re.compile(rf"(?:{_WROTE}.{{0,80}}:|\bwrote[ .-]*|書きました[:：。]?|のメール[:：]|>:)$")
-_ATTRIBUTION_ENDS = (":", "：", "wrote", "wrote...", "書きました。")
+_ATTRIBUTION = re.compile(
+    rf"(?:{_WROTE}.{{0,80}}:|\bwrote(?: in message.*|[ .-]*)|書きました[:：。]?|のメール[:：]|>:)$"
+)
+_ATTRIBUTION_ENDS = ("...", ":", "：", "wrote", "書きました。")
 _ATTRIBUTION_START = re.compile(rf"(?:On|Am|Le|El|Em) (?=.{{0,30}}\d)(?=.*\n.*:\n)(?s:.*){_WROTE}")
 _SIGNATURE_MARKS = ("--", "-----BEGIN PGP SIGNATURE-----")
 _LIST_RULE = "_" * 20

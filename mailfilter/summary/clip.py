@@ -22,7 +22,7 @@ _BEFORE_PLAIN_WORD = re.compile(r" (?=[a-z])")
 _ANYWHERE = re.compile(r" |(?<=[\u0e00-\u0e7f\u4e00-\u9fff])(?=[\u0e00-\u0e7f\u4e00-\u9fff])")
 # The best first, each with the share of the room that it must fill.
 _ENGLISH_BREAKS = (
-    (_BEFORE_PHRASE, 0.8),
+    (_BEFORE_PHRASE, 0.55),
     (_OUTSIDE_NAME, 0.8),
     (_BEFORE_PHRASE, 0.4),
     (_BEFORE_PLAIN_WORD, 0.3),

@@ -9,7 +9,7 @@ from mailfilter.summary import boilerplate
 from mailfilter.summary.authored import Section, unquoted
 from mailfilter.summary.japanese.boilerplate import is_self_introduction
 from mailfilter.summary.links import LINK, hosts_only, remove_links, shorten_links
-from mailfilter.summary.sentences import LONGEST, Sentence, split_sentences
+from mailfilter.summary.sentences import LONGEST, Sentence, is_reply, split_sentences
 
 CANDIDATES = 6
 _MOST_SCRAPS = 2
@@ -23,7 +23,6 @@ _MOST_FORWARDS = 4
 _MOST_GREETINGS = 3  # lines
 
 _FORWARD_SUBJECT = re.compile(r"(?:\[[^]]*\] ?)?\[?(?:fwd?|転送|wg|tr) ?[:：]", re.IGNORECASE)
-_REPLY_SUBJECT = re.compile(r"(?:\[[^]]*\] ?)?(?:re|aw|sv) ?[:：]", re.IGNORECASE)
 _SIGNED_PREAMBLE = re.compile(r"\s*-----BEGIN PGP SIGNED MESSAGE-----\s*(?:Hash:.*\s*)*")
 _CODE_OR_FIELD = re.compile(r"^#|[={}|\\]|<-|>$|\w_\w|;$|^[^:：]{1,20}[:：] ?(?:\d|[^ ]+(?: [^ ]+)?$)")
 _DATA = re.compile(r"[\d:/@<>^+]")
@@ -100,7 +99,7 @@ def _sections(message: Message, wrote_nothing: bool = False) -> Iterator[Section
         yield (section := Section(unquoted(text)))
         rest, marked = section.earlier_message()
     for _ in range(_MOST_FORWARDS):
-        forward = forward or marked or not _REPLY_SUBJECT.match(message.subject)
+        forward = forward or marked or not is_reply(message.subject)
         if not (forward and rest):
             return
         yield (section := Section(rest))

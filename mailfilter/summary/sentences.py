@@ -19,6 +19,7 @@ _DECORATION = re.compile(
     r"|(?<=<)/?[a-z]{1,6}>|(?<=&)nbsp;|(?<=\[)(?:image|cid)[^]]{0,80}\])"
 )
 _SUBJECT_TAGS = re.compile(r"(?:\[[^]]*\] ?|(?:re|fwd?|aw|sv) ?: ?)*", re.IGNORECASE)
+_REPLY_SUBJECT = re.compile(r"(?:\[[^]]*\] ?)?(?:re|aw|sv) ?[:：]", re.IGNORECASE)
 _LETTER = re.compile(r"[^\W\d_]")
 _PARTICLE = re.compile("(?![おごこそ])[ぁ-ん]")
 _CLEAR_END = re.compile(r"[.!?](?:(?<=[a-z]{4}\.)(?<!prox\.)(?: {1,2}(?=[A-Z][a-z ])|$)|(?<!\.)$)")
@@ -42,11 +43,14 @@ _WRAPPED_COLUMNS = range(50, 100)
 
 # A word that is capitalized only to open a sentence shows where a heading or a name lost its line break.
 _OPENER = r"(?:Th(?:e|is|ere|ey)|We|Please|Our|Your?|If|As|Due|Since|Attached|Here|It|However,?) [a-z]"
-_ENGLISH_END = re.compile(r"[.!?。！？](?:(?<=[。！？])|[.!?\"')”]{0,4} (?=[^a-z]|(?<=[a-z]{3}[.?!] )))")
+_ENGLISH_END = re.compile(
+    r"[.!?。！？](?:(?<=[。！？])|[.!?\"')”]{0,4} (?=[^a-z]|(?<=[a-z]{3}[.?!] ))"
+    r"|(?<=[a-z]{3}[.?])(?=[A-Z][a-z]+ ))"  # the space was forgotten
+)
 _LOST_BREAK = re.compile(rf" (?=[A-Y])(?<![,:;-] )(?={_OPENER})")
 _ABBREVIATION = re.compile(
     r"(?:(?:[A-Z]\.)*[A-Z]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|Corp|Co"
-    r"|Ltd|Dept|No(?=\. \S*\d)|Mt|vs|approx|[Ee]xt|e\.?g|i\.?e|cf"
+    r"|Ltd|Dept|No(?=\. \S*\d)|Mt|vs|re|approx|[Ee]xt|e\.?g|i\.?e|cf"
     r"|[ap]\.m(?=\. (?:\W|\d|[A-Z]{2,3}\b|\w+day|\w+ [Tt]ime))|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec"
     r"|Mon|Tues?|Wed|Thu|Thurs|Fri|Sat|Sun|Rev|Sen|Rep|Gov|Gen|Ave)\.(?= )"
 )
@@ -97,6 +101,10 @@ def one_line(text: str) -> str:
 def bare_subject(subject: str) -> str:
     """As one line, without "Re:" and a list's tag."""
     return one_line(_SUBJECT_TAGS.sub("", subject[:LONGEST], count=1)).strip()
+
+
+def is_reply(subject: str) -> bool:
+    return _REPLY_SUBJECT.match(subject) is not None
 
 
 def is_japanese(text: str) -> bool:

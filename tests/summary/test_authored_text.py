@@ -23,6 +23,7 @@ NOTES = "Front Desk\n03/02/2026 09:00 AM\nTo: Accounts/Example@Example\ncc:\nSub
         f"{POINT}\n\nSent from my phone",
         f"On Mon, 2 Mar 2026, desk@example.org wrote:\n> {OLD}\n>\n> {OLD}\n\n{POINT}",
         f"{POINT}\n\nOn Mon, 2 Mar 2026 at 09:00, The Front Desk <desk@example.org>\nwrote:\n\n> {OLD}",
+        f"Front Desk wrote in message news:1@example.org...\n> {OLD}\n\n{POINT}",
         f"Am 02.03.2026 um 09:00 schrieb der Empfang:\n> {OLD}\n{POINT}",
         f"{POINT}\n\n-----Original Message-----\n{OUTLOOK}{OLD}",
         f"{POINT}\n\n________________________________\n{OUTLOOK}{OLD}",
@@ -40,7 +41,7 @@ NOTES = "Front Desk\n03/02/2026 09:00 AM\nTo: Accounts/Example@Example\ncc:\nSub
 )
 @pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
 def test_only_what_the_sender_says_is_summarized(text, line_end):
-    assert summarized(letter(text, subject="Re: Printer").replace(b"\n", line_end)).text == POINT
+    assert summarized(letter(text, subject="Re: Budget review").replace(b"\n", line_end)).text == POINT
 
 
 @pytest.mark.parametrize(

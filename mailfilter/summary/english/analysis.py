@@ -10,10 +10,10 @@ from mailfilter.summary.sentences import Sentence
 _VERB = re.compile("[xlzP!sv]|^[eg]|[kN][eV][dkN]")
 # Any word that a name or a row of figures would not have.
 _PLAIN_WORD = re.compile("[^N#Tt,;c*(k]|kk|^N?k")
-_UNFINISHED = re.compile("i[^,]*$|.*[dpftcuxhbi,;]$")  # "The link is", before a link
+_UNFINISHED = re.compile("i[^,]*$|.*[dpftacuxhbi,;]$")  # "The link is", before a link
 _CODE = re.compile(r"\*|.*\*.?.?\*.?.?\*")
 _LEANS_BACK = re.compile(
-    r" ?(?:(?:But|However|Otherwise|Then|That|Instead|Or|Either|If (?:so|not))\b"
+    r" ?(?:(?:Same|But|However|Otherwise|Then|That|Instead|Or|Either|If (?:so|not))\b"
     r"|(?:\S+ ){0,2}(?i:it|they|he|she|his|her|their|this|these|those|them|him|such)\b)"
 )
 
@@ -29,9 +29,9 @@ class EnglishAnalysis:
         letters = self.words.letters
         self.question = sentence.text.endswith(("?", "？")) and not self.text.startswith("Please ")
         self.is_prose = bool(letters) and not ("*" in letters and _CODE.match(letters))
-        # Not a title, a name or a row of data.
-        self.is_sentence = bool((_PLAIN_WORD if sentence.has_stop else _VERB).search(letters))
         trails_off = not sentence.has_stop or sentence.text.endswith("..")
+        # Not a title, a name or a row of data.
+        self.is_sentence = bool((_VERB if trails_off else _PLAIN_WORD).search(letters))
         self.is_finished = not (trails_off and _UNFINISHED.match(letters))
 
 

@@ -16,7 +16,7 @@ _EVENT = re.compile(
     rf"""(?=[^kNA#LTm])(?:
       (?P<joint>(?:[,;]?(?:cB|[cuB]),?|[,;])(?={_SUBJECT_AND_VERB}))  # ", and we will"
     | (?P<pause>;)
-    | (?P<two>[cuh][bi](?=[szy]))                                     # "and if you can, ..."
+    | (?P<two>[cuh][bia](?=[szy]))                                    # "and if you can, ..."
     | (?P<opener>
           h(?<=[ve]h)(?=.*[xlz!v])                                    # "said that"
         | ,?(?:[pf]?w(?<!^w)(?!t)|h(?<![pft]h)(?<!^h)|[bi]|a(?=[szy]))(?=[^hwbi,;]*?[xlz!veV])
@@ -37,7 +37,7 @@ _SURE_VERB = re.compile("[sxlPert][ve]|N[ve](?![pt])|.[xz][go]")  # and no parti
 _TAKES_CLAUSE = re.compile(
     " (?:th(?:ink|ought)|sa(?:y|id|w)|kn[oe]w|hop|believ|hear|guess|assum|sug|see|underst|sure|look|fe[el]"
     "|wish|expect|mean|reali|not[ei]|f(?:ind|ound)|t[eo]l|sho|suppos|ens|confirm|ment|indic|report|appear"
-    "|agree|let)"
+    "|agree|let|provided)"
 )
 # "Kim and Lee, please", "Folks,"
 _ADDRESSEE = re.compile(
@@ -45,7 +45,7 @@ _ADDRESSEE = re.compile(
 )
 # What may stand before the subject.
 _OPENING = re.compile(
-    r"""(?: [rR]?(?:[patgbi]|o[dD]|e[pt]|j[tL]|D?T)[^;]*?,   # "After the review,"
+    r"""(?: [rR]?(?:[patgbi]|o[dD]|e[pth]|j[tL]|D?T)[^;]*?,   # "After the review,"
           | r,
           | [pa][^,;xl!vsz]{1,9}(?=[szP])                 # "After the review we"
           | [^xl!zvs]{1,24};                              # a label
@@ -131,7 +131,9 @@ def _is_afterthought(words: Words, verb: int, unawaited: int) -> bool:
 
 def _parts_clauses(start: int, joint: re.Match[str], follows_inner_clause: bool) -> bool:
     """Not in "she said that X and Y" or "if X, Y and Z": there the last clause is no claim of its own."""
-    before = joint.string[start : joint.start()]
+    before = joint.string[start : joint.start()].lstrip("rR")
     if not before or before[-1] in "dpftacrzs" or "i" in before:
         return False
-    return joint[0] not in "c," or not (follows_inner_clause or before[0] in "patgb" or before[:2] == "ep")
+    return joint[0] not in "c," or not (
+        follows_inner_clause or before[0] in "patgb" or before[:2] in ("ep", "eh")
+    )

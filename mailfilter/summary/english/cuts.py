@@ -43,7 +43,7 @@ _INCOMPLETE = re.compile(
     r" (?:way|time|opportunity|chance|efforts?|ability|possibility|fact|idea|need|right|access|interest|one"
     r"|ones|thing|things|lot|bit|part|number|kind|sort|reason|attempt|decision|impact|effect|look|place"
     r"|moment|process|point|advantage|difference|link|relation|response|people|those|step|role"
-    r"|relationship|order|position|note|responsibility|aim)$"
+    r"|relationship|order|position|note|responsibility|aim|individuals|persons?)$"
 )
 # Words that call for a later phrase: "put it in the folder", "from May to June", "ask Kim to call".
 _CALLS_FOR_INFINITIVE = (

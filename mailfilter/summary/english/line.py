@@ -14,7 +14,7 @@ from mailfilter.summary.english.topics import SHORTEST, left_out, subject_topic
 from mailfilter.summary.english.wording import as_headline, capitalized
 from mailfilter.summary.english.words import count_nouns
 from mailfilter.summary.ranking import Ranked
-from mailfilter.summary.sentences import bare_subject
+from mailfilter.summary.sentences import bare_subject, is_reply
 from mailfilter.summary.weights import Weights
 
 # With Lead, a sentence counts this much of the one before it; more, if that one names only one thing.
@@ -103,13 +103,13 @@ def _worded(excerpts: list[Excerpt], prose: list[Candidate], subject: str, limit
     topic = room >= SHORTEST + len(" []") and _topic(excerpts, prose, subject, short, room - len(" []"))
     brackets = f" [{topic}]" if topic else ""
     room -= len(brackets)
-    line = ""
+    line = joint = ""
     for excerpt in excerpts:
-        if line:
-            line += " " if line.endswith(("?", ".")) else ". "
         more = len(excerpt.in_full) - len(excerpt.short)
-        line += excerpt.in_full if more <= room else excerpt.short
+        line += joint + (excerpt.in_full if more <= room else excerpt.short)
         room -= more if more <= room else 0
+        leads_in = excerpt.reaches_end and excerpt.analysis.sentence.text.endswith(":")
+        joint = " " if line.endswith(("?", ".")) else ": " if leads_in else ". "
     return line + (brackets or _own_stop(line, excerpts[-1].analysis.sentence.text)[:room])
 
 
@@ -119,11 +119,11 @@ def _own_stop(line: str, sentence: str) -> str:
 
 
 def _topic(excerpts: list[Excerpt], prose: list[Candidate], subject: str, line: str, room: int) -> str:
-    """The subject if the line is vague; or else the heading above it, or noun phrases that it left out."""
+    """The subject, for a reply or a vague line; or else the heading, or noun phrases that were left out."""
     main, first = excerpts[0].analysis, prose[0].analysis
     nouns = sum([count_nouns(analysis.words.letters[start:end]) for analysis, start, end, *_ in excerpts])
-    is_vague = nouns < _ENOUGH_NOUNS or leans_back(line) or not main.is_sentence
-    if is_vague and (topic := subject_topic(subject, line, room)):
+    is_vague = nouns < _ENOUGH_NOUNS or leans_back(line)
+    if (is_vague or is_reply(subject)) and (topic := subject_topic(subject, line, room)):
         return topic
     is_heading = first is not main and not first.is_sentence and _HEADING.fullmatch(first.words.letters)
     if is_heading and len(first.text) <= room:

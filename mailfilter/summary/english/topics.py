@@ -24,6 +24,8 @@ _LINKS = (" of", " for", " on", " about", " regarding")
 _NAMES_SOMETHING = re.compile(".*(?:[kNT][kNV]|[kN][pf].*[kN]|N#)")  # one noun is too vague
 # What is no plain word, waits for its noun, or needs an owner.
 _UNFIT = re.compile(r"[^\w '’&/.$%-]|['’]s?$| (?:its|their|his|her) ")
+_SUBJECT_HEAD = re.compile(r"re: .{12,}\w\w(?= (?:in|on|for|with|from|about|using|-) |[,(]| \()")
+_NEGATION = re.compile(r"\bnot?\b|n't", re.IGNORECASE)
 _WORD = re.compile(r"\w{3,}")
 
 
@@ -49,9 +51,11 @@ def left_out(sentences: list[tuple[Words, Weights]], line: str, room: int) -> st
 
 def subject_topic(subject: str, line: str, room: int) -> str:
     """For a line that says too little without the subject; "" if that adds nothing or does not fit."""
-    text = bare_subject(subject)
-    topic = f"re: {text}"
-    return topic if len(topic) <= room and _new_terms(_WORD.findall(text.lower()), line.lower()) else ""
+    topic = f"re: {bare_subject(subject)}"
+    if len(topic) > room:
+        head = _SUBJECT_HEAD.match(topic, 0, room + len(" about "))
+        topic = head[0] if head and len(head[0]) <= room and not _NEGATION.search(topic) else ""
+    return topic if _new_terms(_WORD.findall(topic.lower()), line.lower()) else ""
 
 
 def _new_terms(terms: list[AnyStr], shown: AnyStr) -> list[AnyStr]:
@@ -68,7 +72,7 @@ def _noun_phrases(words: Words) -> Iterator[tuple[int, int]]:
         if link < 4 and letters[0] == "d" and letters.startswith("p", link):  # "The flight arrives at"
             continue
         spans = [] if letters.startswith("f", link) else [phrase.span(1)]
-        if phrase[2] and texts[link] in _LINKS:
+        if phrase[2] and texts[link] in _LINKS and texts[link - 2] != " a":  # not "a hold of Kim"
             spans.append(phrase.span())
         if phrase[2] and not letters.startswith("NfN", link - 1):
             spans.append(phrase.span(2))

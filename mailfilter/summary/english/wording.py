@@ -27,7 +27,7 @@ _PREAMBLE = re.compile(
     re.IGNORECASE,
 )
 _OPENINGS = {
-    r"(?:(?:attached|enclosed)(?: below)?,? (?:please find|you will find|you'll find|is|are)"
+    r"(?:(?:attached|enclosed)(?: below)?,? (?:please find|you will (?:please )?find|you'll find|is|are)"
     r"|(?:please )?(?:find|see)(?: the)? (?:attached|enclosed)(?! (?:for|and|to|which|in|as)\b)"
     r"|(?:i|we)(?: have|'ve| am|'m) attach(?:ed|ing)) ": "Attached: ",
     r"(?:can|could|would|will) you (?:please|kindly) ": "Please ",
@@ -42,7 +42,7 @@ _OPENINGS = {
 _OPENING = re.compile("|".join(f"({pattern})" for pattern in _OPENINGS), re.IGNORECASE)
 _REPLACEMENTS = list(_OPENINGS.values())
 
-_TRAILING_OFF = re.compile(r" ?\.{3,} ?")
+_TRAILING_OFF = re.compile(r" ?\.{3,} ?(?=\w)")
 # As Lotus Notes and Outlook put it.
 _ATTACHED_FILE = re.compile(r"\(See attached file: ([^()]+)\).*|<< ?(?:File: )?([^<>]+?) ?>>.*")
 
@@ -97,7 +97,7 @@ _ASIDE = re.compile(
 
 
 def without_padding(sentence: str) -> str:
-    sentence = sentence.removesuffix(": 1.").rstrip(" .!?:;,。！？")
+    sentence = (sentence.removesuffix(" 1.") if ":" in sentence else sentence).rstrip(" .!?:;,。！？")
     if ".." in sentence:
         sentence = _TRAILING_OFF.sub(" - ", sentence).lstrip(" -")
     if sentence.endswith((" a.m", " p.m")):

@@ -13,7 +13,7 @@ _TOKEN = re.compile(
     r'(?:\([^()]{2,200}(?:\)|$)|["“][^"”]{1,80}["”]|\'\w[^\']{1,40}\')(?![^\s,;:])|\S*[^\s,;:]|[,;:]'
 )
 _CONTRACTION = re.compile(r"(?:i|we|you|he|she|it|they|there|here|that)'(?:m|re|ve|ll|d|s)$")
-_CODE = re.compile(r"[={}|\\<>^~\[\]]|^[^\w$€£]+$")
+_CODE = re.compile(r"[={}|\\<>^~\[\]]|^\W+$")
 _NOT_NOUNS = bytes(set(range(128)) - set(b"kNVT#"))
 _NAMES = ("May", "US", "IT", "AM", "Will")
 _CLASS_OF_ENDING = {"ed": "e", "ly": "R"}
@@ -23,7 +23,7 @@ _ADJECTIVE_ENDINGS = ("ible", "able", "ous", "ful", "less")
 _VERBS = re.compile(
     r"V(?:(?<=[lPsz!ty].)|(?<=[lPsz!xy][rRn].)|(?<=[kN][hw].)"  # "will call", "which calls"
     r"|(?<![dApf].)(?=[dDmy]))"  # "call me"
-    r"|k(?:(?<=[Ps].)|(?<=.[l!].)|(?<=[lPs][rRn].)|(?<=^l[sy].)"  # "we amend", "can you amend"
+    r"|o(?<=s.)|k(?:(?<=[Ps].)|(?<=.[l!].)|(?<=[lPs][rRn].)|(?<=^l[sy].)"  # "we like", "can you amend"
     r"|(?<=[tcy].)(?=[dDmy])|(?<=[kN][hw].)(?![kNV]*[xlve]))"  # "to amend the", "which amends"
 )
 _NOUNS = re.compile(r"[vVg](?<=[dA].)|V(?:(?<=[pfq].)|(?=[xlf!]))")  # "a look", "work is"
