@@ -28,7 +28,10 @@ _HEADER_LINE = re.compile(_FIELD)
 _SUBJECT_LINE = re.compile(r"^[ \t*]{0,16}(?:Subject|Betreff|件名)[ *]?[:：].*\n", re.MULTILINE)
 _HEADER_LINES = re.compile(rf"(?:{_FIELD}.*\n)*")
 # Lotus Notes puts no banner and no "From:" above an earlier message, only a name and the time.
-_NOTES_HEADER = re.compile(r"(?:[ \t]*.{1,40}\n\s{0,8})?(?!-).{0,100}?\d/\d\d/\d{2,4} \d\d:\d\d.{0,12}\n")
+_NOTES_HEADER = re.compile(
+    r"(?:(?!.*(?: [a-z]+\.|[!?])\s*\n)[ \t]*.{1,40}\n\s{0,8})?"  # a name, and no short sentence
+    r"(?!-).{0,100}?\d/\d\d/\d{2,4} \d\d:\d\d.{0,12}\n"
+)
 _RECIPIENT_LINE = re.compile(r"\n[ \t]{0,16}To:")
 _HEADER_BLOCK_CHARS = 3000
 

@@ -97,6 +97,11 @@ def test_a_short_reply_is_not_summarized_from_what_it_answers():
     )
 
 
+def test_a_short_reply_is_not_taken_for_the_name_in_a_notes_header():
+    header = NOTES.replace("Front Desk\n", "Front Desk on ")
+    assert summary_of(f"We agree with the plan.\n\n{header}{OLD}") == "We agree with the plan."
+
+
 def test_a_greeting_alone_is_better_than_nothing():
     assert summary_of("Hi everyone.") == "Hi everyone."
 

@@ -32,7 +32,8 @@ class EnglishAnalysis:
         trails_off = not sentence.has_stop or sentence.text.endswith("..")
         # Not a title, a name or a row of data.
         self.is_sentence = bool((_VERB if trails_off else _PLAIN_WORD).search(letters))
-        self.is_finished = not (trails_off and _UNFINISHED.match(letters))
+        is_fragment = self.text.startswith("which ") and not self.question
+        self.is_finished = not (is_fragment or (trails_off and _UNFINISHED.match(letters)))
 
 
 def leans_back(text: str) -> bool:

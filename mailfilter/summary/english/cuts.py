@@ -36,6 +36,7 @@ _INNER_CLAUSE = re.compile("[hbw]|[kN]s")
 _LIMIT_AHEAD = re.compile("[^,;hwbcu]*n")  # "on Monday only"
 _QUANTIFIED = re.compile("q[^xlv,ptw]*$")  # "all files", before "in the folder"
 _MAY_BE_VERB = re.compile(".[,t]k|,c.")  # and then it waits for its object
+_OPENS_CLAUSE = re.compile("[cuB]p[^p]*$")  # "and for the rest", before "we"
 _LAST_VERB = re.compile(".*[veg]")
 
 # Nouns that say nothing without the phrase that follows.
@@ -107,6 +108,7 @@ def _may_go(words: Words, clause: Clause, verb: int, phrase: re.Match[str]) -> b
         (phrase["nouns"] and not texts[cut - 1].endswith("s"))  # "gas and power trading"
         or _NEGATION.search(letters, max(clause.start, verb - 4), cut)
         or _NEGATION.match(letters, clause.subject)
+        or (not phrase[0] and _OPENS_CLAUSE.search(letters, verb, cut))
         or _MAY_BE_VERB.match(letters, cut - 3, cut)
         or _INCOMPLETE.match(texts[cut - 1])
         or _LIMIT_AHEAD.match(letters, cut)
