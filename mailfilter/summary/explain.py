@@ -1,14 +1,11 @@
 """The working behind a summary, as lines for `explain`: weights, sentence scores and trees."""
 
-from collections.abc import Iterator
-
 from mailfilter.config.summary import SummarySettings
 from mailfilter.message.message import Message
-from mailfilter.summary.compress import Choice, choose
 from mailfilter.summary.english.explain import tree
 from mailfilter.summary.english.line import Line
+from mailfilter.summary.japanese import explain as japanese_explain
 from mailfilter.summary.summarize import spam_line, work_out
-from mailfilter.summary.tree import Part
 from mailfilter.summary.weights import Corpus
 
 _WEIGHTS_SHOWN = 12
@@ -36,14 +33,4 @@ def explain_summary(
     lines += ["", "Parts, each under the one it depends on (+ marks those kept)"]
     if isinstance(composition, Line):
         return lines + [row for excerpt in composition.excerpts for row in tree(excerpt, weights)]
-    for index, room in sorted(composition.rooms.items()):
-        if choice := choose(ranked[index], room, bold=True):
-            lines += _tree(choice, choice.parts[0], depth=0)
-    return lines
-
-
-def _tree(choice: Choice, part: Part, depth: int) -> Iterator[str]:
-    text = " / ".join(filter(None, [choice.phrases[index].text.strip() for index in part.phrases]))
-    yield f"{'+' if part in choice.kept else ' '} {part.score:7.2f}  {'  ' * depth}{text}"
-    for child in part.children:
-        yield from _tree(choice, child, depth + 1)
+    return [*lines, *japanese_explain.tree(composition)]

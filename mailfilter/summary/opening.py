@@ -8,6 +8,7 @@ from mailfilter.message.message import Message
 from mailfilter.summary import boilerplate
 from mailfilter.summary.authored import Section, unquoted
 from mailfilter.summary.japanese.boilerplate import is_self_introduction
+from mailfilter.summary.japanese.choice import is_convincing
 from mailfilter.summary.links import LINK, hosts_only, remove_links, shorten_links
 from mailfilter.summary.sentences import LONGEST, Sentence, is_reply, split_sentences
 
@@ -144,13 +145,20 @@ def _sort(
         sentence = _candidate(raw, spam, first=not prose)
         if sentence and sentence.text not in subject:
             prose.append(sentence)
-            size += len(sentence.text.encode()) // (1 if sentence.has_stop else 2)
+            size += len(sentence.text.encode()) // (1 if spam else _discount(sentence, subject))
             if len(prose) == CANDIDATES or size > enough:
                 break
         else:
             others.append(raw)
     others = [] if prose else _all_cleaned(others, spam)
     return prose, [sentence for sentence in others if not _is_courtesy(sentence, first=True)] or others
+
+
+def _discount(sentence: Sentence, subject: str) -> int:
+    """A sentence that is unlikely to make the line counts for less, so that more is read."""
+    if sentence.japanese:
+        return 1 if is_convincing(sentence, subject) else 4
+    return 1 if sentence.has_stop else 2
 
 
 def _candidate(raw: Sentence, spam: bool, first: bool) -> Sentence | None:

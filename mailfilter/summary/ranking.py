@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from mailfilter.config.summary import SummarySettings
 from mailfilter.message.message import Message
-from mailfilter.summary.analysis import Analysis
 from mailfilter.summary.english.analysis import EnglishAnalysis
 from mailfilter.summary.japanese.analysis import JapaneseAnalysis
 from mailfilter.summary.sentences import Sentence
@@ -18,6 +17,8 @@ TITLE_FACTOR = 2.0
 LEAD_FACTOR = 2.0
 _TITLE_CHARS = 300
 _ASCII_WORD = re.compile(rb"[a-z0-9]+")
+
+Analysis = JapaneseAnalysis | EnglishAnalysis
 
 
 class Ranked(NamedTuple):
@@ -30,7 +31,7 @@ def rank(
     sentences: list[Sentence], message: Message, words: list[bytes], corpus: Corpus, settings: SummarySettings
 ) -> list[Ranked]:
     """The sentences, in their order, with their scores. `words` are those of the whole text."""
-    analyses: list[Analysis] = [JapaneseAnalysis(s) if s.japanese else EnglishAnalysis(s) for s in sentences]  # type: ignore[misc]
+    analyses: list[Analysis] = [JapaneseAnalysis(s) if s.japanese else EnglishAnalysis(s) for s in sentences]
     counts = Counter(words)
     title = normalize(" ".join([message.subject, *message.headings])[:_TITLE_CHARS]).lower().encode()
     by_paragraph = settings.weighting == "hgs-single" or (

@@ -54,9 +54,11 @@ _ABBREVIATION = re.compile(
     r"|[ap]\.m(?=\. (?:\W|\d|[A-Z]{2,3}\b|\w+day|\w+ [Tt]ime))|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec"
     r"|Mon|Tues?|Wed|Thu|Thurs|Fri|Sat|Sun|Rev|Sen|Rep|Gov|Gen|Ave)\.(?= )"
 )
+# A quotation or an aside, to be skipped; or, in the group, a stop. "Yahoo!" ends no sentence.
 _JAPANESE_END = re.compile(
-    r"「[^「」]{0,150}」|『[^『』]{0,150}』|[（(][^（(）)]{0,150}[）)]"
-    r"|(。|[！？]+(?![！？と])|[!?](?![!-~と])|(?<=[ぁ-ん])[．.](?![!-~]))"
+    r"[「『（(。！？!?．.](?:(?<=「)[^「」]{0,150}」|(?<=『)[^『』]{0,150}』"
+    r"|(?<=[（(])(?:[^（(）)]|[（(][^（(）)]{0,50}[）)]){0,150}+[）)]"
+    r"|((?<=。)|(?<=[！？])[！？]*+(?!と)|(?<=[^a-z][!?])(?![!-~と])|(?<=[ぁ-ん][．.])(?![!-~])))"
 )
 
 
@@ -149,7 +151,8 @@ def _continues(above: str, line: str, gap: bool) -> bool:
         if above.rfind("「") > above.rfind("」") or above.rfind("(") > above.rfind(")"):
             return True
         return not above.endswith(_STOPS) and (
-            2 * len(above) in _WRAPPED_COLUMNS or _PARTICLE.match(line) is not None
+            (2 * len(above) in _WRAPPED_COLUMNS and KANA.search(line) is not None)
+            or _PARTICLE.match(line) is not None
         )
     return len(above) in _WRAPPED_COLUMNS and " " in above and ": " not in line[:16]
 
@@ -185,7 +188,7 @@ def _ends_abbreviation(text: str, stop: int) -> bool:
 def _split_japanese(text: str) -> Iterator[str]:
     start = 0
     for end in _JAPANESE_END.finditer(text):
-        if end[1]:
+        if end[1] is not None:
             yield text[start : end.end()]
             start = end.end()
     yield text[start:]

@@ -1,13 +1,13 @@
 """A message's summary line and keywords. Only its opening is read, so no message makes this slow."""
 
+from functools import partial
 from typing import NamedTuple
 
 from mailfilter.config.summary import SummarySettings
 from mailfilter.message.message import Message
 from mailfilter.summary.clip import clip
-from mailfilter.summary.compose import Composition, compose
 from mailfilter.summary.english import line as english_line
-from mailfilter.summary.japanese import topic as japanese_topic
+from mailfilter.summary.japanese import line as japanese_line
 from mailfilter.summary.keywords import keywords
 from mailfilter.summary.links import remove_links
 from mailfilter.summary.opening import candidates
@@ -53,23 +53,26 @@ def spam_line(message: Message, settings: SummarySettings, chars: int | None) ->
 
 def work_out(
     message: Message, words: list[bytes], corpus: Corpus, settings: SummarySettings, chars: int | None
-) -> tuple[list[Ranked], Composition | english_line.Line]:
+) -> tuple[list[Ranked], japanese_line.Line | english_line.Line]:
     for reach in (_NEAR, _FURTHER) if settings.lead else (_FAR,):  # with Lead, later text almost never wins
         enough = int(reach * max(chars or 0, settings.chars))
         sentences = candidates(message, spam=False, enough=enough)
         last_try = reach != _NEAR or sum([len(sentence.text.encode()) for sentence in sentences]) <= enough
         if not sentences:
-            return [], Composition("", {})
+            return [], english_line.Line("", [])
         japanese = 2 * sum([sentence.japanese for sentence in sentences]) >= len(sentences)
         limit = chars or (settings.japanese_chars if japanese else settings.chars)
         counted = words[: _JAPANESE_WORDS_COUNTED if japanese else _WORDS_COUNTED]
-        ranked = rank(sentences, message, counted, corpus, settings)
-        if japanese:
-            ranked = [entry for entry in ranked if entry.analysis.sentence.japanese]
-            if (composition := compose(ranked, limit, settings.lead, last_try)).text:
-                return ranked, japanese_topic.with_topic(ranked, composition, limit)
-        elif (line := english_line.compose(ranked, message.subject, limit, settings.lead, last_try)).text:
-            return ranked, line
+        ranker = partial(rank, message=message, words=counted, corpus=corpus, settings=settings)
+        if japanese:  # MeCab is dear, so it sees only the sentences that are tried
+            chosen = japanese_line.compose(sentences, message, counted, limit, ranker, settings.lead)
+            if chosen.text and (last_try or chosen.is_sound):
+                return chosen.ranked, chosen
+            ranked = chosen.ranked
+        else:
+            ranked = ranker(sentences)
+            if (line := english_line.compose(ranked, message.subject, limit, settings.lead, last_try)).text:
+                return ranked, line
         if last_try:
             break
     return ranked, english_line.Line(_last_resort(bare_subject(message.subject), sentences[0], limit), [])

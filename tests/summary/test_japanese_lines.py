@@ -14,7 +14,7 @@ from tests.support.summaries import summaries_at_every_length, summary_of
         (
             "さて、先日ご相談した来期の予算会議は、会場の都合により、木曜日の午後に延期いたしました。",
             25,
-            "予算会議は会場の都合により、木曜日の午後に延期",
+            "先日ご相談した来期の予算会議は木曜日の午後に延期",
         ),
         (
             "新聞によると、3月2日午前9時(日本時間)、港の近くにある化学工場で大きな火災が発生したことがわかった。",
@@ -38,7 +38,7 @@ def test_a_long_sentence_is_compressed_into_a_shorter_one(text, chars, expected)
         (
             "先月から北日本電機工業の担当者と何度も話し合ってきた結果を受けて、当社は新しい倉庫の建設を決定した。",
             30,
-            "【北日本電機工業】当社は新しい倉庫の建設を決定",
+            "【北日本電機工業の担当者】当社は新しい倉庫の建設を決定",
         ),
     ],
 )
@@ -54,7 +54,7 @@ def test_a_whole_name_or_compound_that_was_left_out_is_added_in_brackets(text, c
             "取り消",
             "確認できない場合",
         ),
-        ("さて、来週の予算会議には、古い会議室の端末は使用できません。", "端末", "できません"),
+        ("さて、来週の予算会議には、古い会議室の端末は使用できません。", "使用", "できません"),
         ("なお、申請書は、本社の総務部へ金曜日までに提出してください。", "提出", "金曜日までに"),
         ("さて、来週の予算会議は、資料が遅れているため、木曜日の10時に変更します。", "10時", "木曜日"),
         (
@@ -72,6 +72,18 @@ def test_a_whole_name_or_compound_that_was_left_out_is_added_in_brackets(text, c
             "制限",
             "満たしていない",
         ),
+        ("大会で15日、北の選手が銀メダル、南の山田選手が銅メダルを獲得した。", "北の選手が", "銀メダル"),
+        ("気象台は、山口県を除いた中国地方の各地で梅雨が明けたと発表した。", "中国地方", "除いた"),
+        ("昨年の調査で、日本が主要な国の中で最も多い38%を購入していることがわかった。", "多い", "最も"),
+        (
+            "連盟は3日、審査で認められた選手については全国大会への参加を許可した。",
+            "許可",
+            ("認められた", "…"),
+        ),
+        ("当社は5日、製品を回収し、希望者には1台5万円での引き取りに応じると発表した。", "応じる", "希望者"),
+        ("県警は2日、店で現金を盗み、車で逃げたとして、山田太郎容疑者を逮捕した。", "盗", ("として", "…")),
+        ("会社は3日、老朽化した北港の工場を来年3月に閉鎖すると発表した。", "閉鎖", ("へ", "すると")),
+        ("先月から町で続き、収まる気配の見えない「朝市ブーム」が全国に広がった。", "気配", "見えない"),
         ("警察は2日、港の倉庫で無許可で燃料を販売した会社員を逮捕した。", "販売", "無許可"),
     ],
 )
@@ -94,3 +106,74 @@ def test_no_length_loses_what_the_claim_depends_on(text, claim, needs):
 def test_no_length_cuts_a_number_a_date_or_a_name(text, wholes):
     for summary in summaries_at_every_length(text):
         assert all(whole in summary for sign, whole in wholes.items() if sign in summary), summary
+
+
+@pytest.mark.parametrize(
+    ("text", "chars", "expected"),
+    [
+        ("北日本電機は3日、港町にある古い倉庫を売却すると発表した。", 16, "北日本電機は港町の倉庫を売却へ"),
+        ("東京地方裁判所は3日、北日本電機に賠償を命じた。", 18, "東京地裁は北日本電機に賠償を命じた"),
+        ("港の化学工場で火災が発生したと、地元の新聞社が3日に報じた。", 16, "港の化学工場で火災が発生"),
+        ("俳優の山田太郎さんが3日、肺炎のため病院で亡くなった。", 18, "【訃報】山田太郎さんが肺炎のため死去"),
+        ("長野県松本市で3日、観光バスが横転し、警察が原因を調べている。", 16, "長野県松本市で観光バスが横転"),
+    ],
+)
+def test_a_line_may_end_as_a_headline_does(text, chars, expected):
+    assert summary_of(text, chars) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "来週火曜日に予定しておりました定例会議ですが、部長の出張が急遽決まったため、"
+            "木曜日の午後3時からに変更させていただきたく存じます。",
+            "来週火曜日に予定していた定例会議は木曜日の午後3時からに変更したいです",
+        ),
+        (
+            "こんにちは、高橋です。\nご注文の商品を本日、宅配便にて発送いたしましたのでお知らせいたします。",
+            "ご注文の商品を本日、宅配便で発送しました",
+        ),
+        (
+            "今年の忘年会は12月20日の19時から駅前の居酒屋で開催しますので、"
+            "参加できる方は今週金曜日までに私まで返信してください。",
+            "今年の忘年会は12月20日の19時から駅前の居酒屋で開催します",
+        ),
+        ("【重要】カードのご利 用を一部制 限させていただきました。", "カードのご利用を一部制限しました"),
+    ],
+)
+def test_mail_loses_its_ceremony_and_keeps_its_dates(text, expected):
+    assert summary_of(text, subject="ご連絡") == expected
+
+
+def test_the_sentence_that_echoes_the_subject_is_chosen():
+    text = "朝晩はめっきり冷え込む季節になってまいりました。\n"
+    text += "社員食堂は改装工事のため、来週から1か月の間お休みします。"
+    assert summary_of(text, subject="社員食堂の改装工事").startswith("社員食堂は")
+    assert summary_of(text).startswith("朝晩は")
+
+
+def test_a_sentence_that_only_points_elsewhere_is_passed_over():
+    text = "下記の通り、皆様にご案内を申し上げますのでご一読ください。\n"
+    text += "本社の駐車場は来週の月曜日から舗装工事で閉鎖されます。"
+    assert summary_of(text, subject="ご案内") == "本社の駐車場は来週の月曜日から舗装工事で閉鎖されます。"
+
+
+def test_a_sentence_that_cannot_be_cut_gives_its_subject_matter():
+    text = (
+        "北日本電機の工場で先月から今月にかけて製造された小型の電池パックは、寒い地域の屋外では使用できない。"
+    )
+    assert summary_of(text).endswith("製造された小型の電池パックについて")
+
+
+def test_a_topic_must_be_in_the_subject_if_there_is_one():
+    text = (
+        "先月から北日本電機工業の担当者と何度も話し合ってきた結果を受けて、当社は新しい倉庫の建設を決定した。"
+    )
+    assert summary_of(text, 30, subject="北日本電機工業の件").startswith("【北日本電機工業】")
+    assert not summary_of(text, 30, subject="お知らせ").startswith("【")
+
+
+def test_a_name_with_an_exclamation_mark_or_an_aside_ends_no_sentence():
+    text = "Yahoo!の障害は午前9時(日本時間(JST)。以下同じ)に復旧しました。"
+    assert summary_of(text) == "Yahoo!の障害は午前9時に復旧しました"

@@ -1,5 +1,4 @@
 import math
-from itertools import combinations
 
 import pytest
 from hypothesis import given
@@ -10,7 +9,6 @@ from mailfilter.config.summary import SummarySettings
 from mailfilter.message.message import Message
 from mailfilter.summary.ranking import rank
 from mailfilter.summary.sentences import split_sentences
-from mailfilter.summary.tree import Part, best_parts
 from mailfilter.summary.weights import hgs, passage_score, tfidf
 from mailfilter.text.words import split_words
 from tests.support.summaries import Texts
@@ -79,27 +77,3 @@ def test_hgs_of_a_single_document_draws_a_paragraph():
 def test_hgs_against_the_corpus_draws_the_message():
     [sentence] = ranked("Budget budget review.", weighting="hgs")
     assert sentence.weights[b"budget"] == pytest.approx(-hypergeom.logsf(1, 21, 3, 3))
-
-
-@given(
-    st.lists(st.tuples(st.integers(0, 9), st.integers(1, 9), st.integers(1, 20)), min_size=1, max_size=7),
-    st.integers(9, 30),
-)
-def test_the_chosen_parts_are_the_best_connected_set(shapes, limit):
-    parts = [Part([], [], length, [], score) for _, length, score in shapes]
-    parents = {index: parent % index for index, (parent, _, _) in enumerate(shapes) if index}
-    for index, parent in parents.items():
-        parts[parent].children.append(parts[index])
-
-    allowed = [
-        set(chosen)
-        for size in range(1, len(parts) + 1)
-        for chosen in combinations(range(len(parts)), size)
-        if all(parents[index] in chosen for index in chosen if index)
-        and sum(parts[index].length for index in chosen) <= limit
-    ]
-    found = {parts.index(part) for part in best_parts(parts[0], limit)}
-    assert found in allowed
-    assert sum(parts[i].score for i in found) == max(
-        sum(parts[i].score for i in chosen) for chosen in allowed
-    )

@@ -1,59 +1,106 @@
 """Morphemes to bunsetsu (a content word and what follows it), each with its role in the sentence."""
 
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 from msgspec import Struct
 
 from mailfilter.summary.japanese.morphemes import Morpheme
 
-_NOUN = r"(?:\[[^]]*\]|[nNst#kpxy\[\]]|d(?<!x#d)(?![sk]*sv)|d(?![nNsk]))+[df]?|f"
-_BUNSETSU = re.compile(
-    rf"(?:({_NOUN})(?:(?<=[snkx])v+|(?<=p)[VvA]+)?|[VvAo][Vvx]*|.)(?:a[vo]?|ev*|j(?:(?<=[ae]j)[vo])?|o)*,*"
-)
-_PREDICATE = re.compile(r"[VvAoa][^]]*$")
-_VERB = re.compile(r"[Vv][^]]*$")
-# Verbs that have become particles: に + ついて, と + して, を + めぐり.
-_COMPOUND_PARTICLE = re.compile(
-    r"(?:に(?:つい|つき|対[しす]|関[しす]|よ[るりれっ]|おい|おけ|向け|伴[いう]|わた[りるっ]|基づ|とっ|かけて)"
-    r"|と(?:して|いう|いった)|を(?:[めぐ巡]+[りるっ]|通じ|受け[て、]))[てたるきくいしばとのはもます]*、?$"
-)
 
-
-class Role(Enum):
-    CONJUNCTION = auto()
-    ADVERB = auto()
+class Role(IntEnum):
+    TOPIC = auto()  # は
+    SUBJECT = auto()  # が, も
+    OBJECT = auto()  # を
+    GOAL = auto()  # に, へ, から
+    QUOTE = auto()  # 〜したと
+    COMPLEMENT = auto()  # whatever else a predicate cannot do without
+    ABOUT = auto()  # について
+    SETTING = auto()  # で, により
     TIME = auto()
-    SETTING = auto()  # 〜で
-    TOPIC = auto()
-    ARGUMENT = auto()
-    ADNOMINAL = auto()
-    COORDINATE = auto()
+    ADVERB = auto()
+    CONJUNCTION = auto()
+    GENITIVE = auto()  # の, に関する
+    RELATIVE = auto()  # a predicate in front of a noun
+    PARTNER = auto()  # と, および
+    LISTED = auto()  # や, or only a comma
     CLAUSE = auto()  # an adverbial one
     CONDITION = auto()
+    MAIN = auto()
 
 
-_CONDITION = re.compile(
-    r"(?:[えけげせてねべめれ]ば|[ただ]ら|なら|(?:場合|限り|とき|次第|際)[にはも]*|ないと|ても)$"
-)
-_REASON = re.compile(r"(?:ため|為|ところ|結果|ことから|ことで|一方|ほか|ものの|[中後時他])に?$")
-_TIME = re.compile(
-    r"(?:[\d０-９]+(?:年|月|日|時|分|秒)|[同本昨今先来翌前][日年月週]|午[前後]|[早今]?朝|[深今昨]?夜|夕方?|未明|昼"
-    r"|[上中下]旬|ごろ|頃|半|過ぎ|すぎ|平成|昭和|令和|現在"
-    r"|最近|先日|日本時間|現地時間|このたび|この度|今回| )+に?$"
-)
-_COORDINATE = re.compile(r"(?:や|および|及び|または|ならびに)$")
+SUBJECTS = (Role.TOPIC, Role.SUBJECT)
+ADNOMINAL = (Role.GENITIVE, Role.RELATIVE)
 
 
 class Bunsetsu(Struct):
     text: str  # without its comma
-    comma: bool
-    terms: list[bytes]
+    morphemes: list[Morpheme]
     noun: str  # the noun that it starts with, if any
-    named: bool  # whether that holds a proper name
-    predicate: bool
-    verb: bool
-    role: Role = Role.ARGUMENT
+    classes: str  # that noun's letters
+    role: Role = Role.GENITIVE
+    comma: bool = False
+    predicate: bool = False
+    verb: bool = False
+
+
+# These are over the morphemes' letters. A date stands alone even with no particle after it, unless it
+# is the start of a compound, as in 10日放送の.
+_DATE = r"(?:p?#+Y|T)*(?:p?#+d|T)(?:#+(?:y#|d)|T)*+f?(?![xcdYytmv#]|[sn](?:[j,fd]|$))"
+_NOUN = r"(?:\[(?:[^][]|\[[^][]*\])*\]|[nsktrPLNg#cYdpxym\[\]]|(?<![nsPLNx\]])T|T(?=[nsxj])|Ax)+f?|[Tf]"
+_ENDING = r"(?:a[vo]?|e[vo]*|j(?:(?<=[ae]j)[vo])?|o)*"
+_BUNSETSU = re.compile(
+    rf"(?:({_DATE})|({_NOUN})(?:(?<=[snkxd])v+|(?<=p)[VvA]+)?|[VvAo][Vvx]*|.){_ENDING}(,*)"
+)
+# What a name can do without: 俳優・ or 映画 in front of it, a town's prefecture, an event's 第5回.
+_QUALIFIER = re.compile(r"([^P\[]*[nsx]m)(?=.)|[^P\[]*[nsx](?=\[)|[nsxp]+[nsx](?=[PN])|Lg(?=Lg)|(p#c)(?=.)")
+_DESCRIPTION = re.compile("(?:[一-鿿]|メーカー|チーム|グループ|サイト|タレント)・")
+_STREET = re.compile(r"(?:L+g)+?((?:L+[gn]?|#c)+)$")  # what follows the town in an address
+
+_BY_PARTICLE = {
+    "は": Role.TOPIC,
+    **dict.fromkeys(["が", "も"], Role.SUBJECT),
+    "を": Role.OBJECT,
+    **dict.fromkeys(["に", "へ", "から", "にも", "には", "からも"], Role.GOAL),
+    **dict.fromkeys(["で", "にて", "では", "でも"], Role.SETTING),
+    **dict.fromkeys(
+        ["と", "か", "および", "及び", "または", "又は", "ならびに", "並びに", "もしくは"], Role.PARTNER
+    ),
+    "や": Role.LISTED,
+}
+_BY_LETTER = {"C": Role.CONJUNCTION, "R": Role.GENITIVE, "D": Role.ADVERB}
+# Verbs that have become particles: に + ついて, と + して, を + めぐり.
+_COMPOUND_PARTICLES = {
+    r"に(?:対する|関する|よる|おける|於ける|伴う|基づく|[わ渡]た?る|向けた)|と(?:いう|いった)|を(?:めぐ|巡)る"
+    r"|(?:について|として|に向けて|にかけて)の": Role.GENITIVE,
+    r"に(?:つ(?:いて|き)|関して?)[はも]?|を(?:めぐ|巡)(?:り|って)は?": Role.ABOUT,
+    r"に(?:対して?|向けて?|とって)[はも]?|として[はも]?": Role.GOAL,
+    r"に(?:よ(?:り|って)|おいて[はも]?|伴(?:い|って)|基づ(?:き|いて)|[わ渡]た?(?:り|って)|かけて|先立ち)"
+    r"|を(?:通じて?|もって)": Role.SETTING,
+}
+_COMPOUND_PARTICLE = re.compile("|".join(f"({pattern})" for pattern in _COMPOUND_PARTICLES))
+_COMPOUND_ROLES = list(_COMPOUND_PARTICLES.values())
+_NEEDS_A_VERB = (Role.SUBJECT, Role.OBJECT, Role.GOAL, Role.SETTING, Role.TIME)
+_CONDITION = re.compile(r"(?:[えけげせてねべめれ]ば|[ただ]ら|なら|ないと|[てで]も|次第)$")
+_CLAUSE_NOUNS = {
+    "ため",
+    "為",
+    "ところ",
+    "結果",
+    "一方",
+    "ほか",
+    "他",
+    "中",
+    "後",
+    "あと",
+    "時",
+    "際",
+    "うえ",
+    "上",
+    "末",
+}
+_DAY = re.compile(r"\d[日時月]|\d{4}年|曜日?$|^(?:現在|最近)$")
+_DURATION = re.compile("[^時]間|ぶり|以|目|連続|[^午][前後]")
 
 
 def chunk(morphemes: list[Morpheme]) -> list[Bunsetsu]:
@@ -61,51 +108,119 @@ def chunk(morphemes: list[Morpheme]) -> list[Bunsetsu]:
     texts = [morpheme.text for morpheme in morphemes]
     chunks: list[Bunsetsu] = []
     for match in _BUNSETSU.finditer(letters):
-        start, end = match.span()
-        own = match[0].rstrip(",")
-        stop = start + len(own)
-        text = "".join(texts[start:stop])
-        last = morphemes[max(stop - 1, start)]
-        if chunks and own[:1] in "Vv" and _is_compound_particle(chunks[-1], text + "、" * (stop < end)):
-            current = chunks[-1]
-            current.text += text
-            current.comma = stop < end
-        else:
-            noun = "".join(texts[start : match.end(1)]) if match[1] else ""
-            terms = [term for morpheme in morphemes[start:stop] for term in morpheme.terms]
-            predicate, verb = bool(_PREDICATE.search(own)), bool(_VERB.search(own))
-            chunks.append(current := Bunsetsu(text, stop < end, terms, noun, "N" in own, predicate, verb))
-        current.role = _role(current, last)
+        start, stop, comma = match.start(), match.start(3), bool(match[3])
+        classes = match[1] or match[2] or ""
+        middle = start + len(classes)
+        ending, tail = "".join(texts[middle:stop]), letters[middle:stop]
+        if not classes and chunks and _joins(chunks[-1], ending, comma):
+            continue
+        if len(classes) > 2 and (length := _qualifier_length(classes, texts[start:middle])):
+            text = "".join(texts[start : start + length])
+            chunks.append(
+                Bunsetsu(text, morphemes[start : start + length], text.rstrip("・"), classes[:length])
+            )
+            start, classes = start + length, classes[length:]
+        own = morphemes[start:stop]
+        if (
+            "gL" in classes
+            and (street := _STREET.match(classes))
+            and own[street.start(1) - 1].text in "市区町村"
+        ):
+            classes = classes[: street.start(1)]
+            del own[street.start(1) : street.end(1)]
+
+        noun = "".join(texts[start : start + len(classes)])
+        verb = "v" in tail or "V" in tail
+        predicate = verb or (tail.strip("j") != "" and tail[0] in "Aoaj" and ending not in _BY_PARTICLE)
+        current = Bunsetsu(noun + ending, own, noun, classes, Role.MAIN, comma, predicate, verb)
+        last = morphemes[stop - 1]
+        current.role = (
+            _predicates_role(current, last) if predicate else _role(current, ending, last, bool(match[1]))
+        )
+        if chunks and not chunks[-1].comma:
+            _reconcile(chunks[-1], current)
+        chunks.append(current)
+    if len(chunks) > 1 and chunks[-1].text in ("?", "？"):
+        mark = chunks.pop().text
+        chunks[-1].text += mark
+    if chunks:
+        chunks[-1].role, chunks[-1].predicate = Role.MAIN, True
+        chunks[-1].verb |= chunks[-1].classes[-1:] == "s"
     return chunks
 
 
-def _is_compound_particle(previous: Bunsetsu, text: str) -> bool:
-    return not previous.comma and _COMPOUND_PARTICLE.match(previous.text[-1:] + text) is not None
+def _qualifier_length(classes: str, texts: list[str]) -> int:
+    """In morphemes; 0 if the noun has no qualifier."""
+    qualifier = _QUALIFIER.match(classes)
+    if not qualifier:
+        return 0
+    length = qualifier.end()
+    text, name = "".join(texts[:length]), classes[length]
+    if qualifier[1] and name != "[":  # the dot may instead join a list, or the halves of a foreign name
+        is_name = name in "PN" or (not texts[length][0] >= "一" and texts[length][0].isalpha())
+        is_list = name == "L" and "L" in qualifier[1]
+        return length if is_name and not is_list and _DESCRIPTION.search(text) else 0
+    return length if len(text) > 2 and (not qualifier[2] or texts[0] + texts[2] == "第回") else 0
 
 
-def _role(chunk: Bunsetsu, last: Morpheme) -> Role:
-    text, ending = chunk.text, chunk.text[-6:]
-    if _CONDITION.search(ending) or (chunk.predicate and chunk.comma and text.endswith(("ると", "すと"))):
-        return Role.CONDITION
-    if chunk.noun and _TIME.match(text):
-        return Role.TIME
-    if last.letter == "R" or last.text == "の" or (last.form in ("連体形", "終止形") and last.text != "ず"):
-        return Role.ADNOMINAL
-    if _COORDINATE.search(ending):
-        return Role.COORDINATE
-    if (
-        last.letter in "CD"
-        or (text == chunk.noun == last.text and last.letter == "t")
-        or text.endswith(("的に", "正式に"))
+def _joins(previous: Bunsetsu, verb: str, comma: bool) -> bool:
+    """Adds a verb to the bunsetsu before it, if the two make one particle."""
+    particle = None if previous.comma else _COMPOUND_PARTICLE.fullmatch(previous.text[-1:] + verb)
+    if not (particle and particle.lastindex):
+        return False
+    role = _COMPOUND_ROLES[particle.lastindex - 1]
+    if previous.predicate and particle[0][0] == "と":
+        role = Role.RELATIVE if role is Role.GENITIVE else Role.CLAUSE
+    previous.text += verb
+    previous.comma, previous.role = comma, role
+    return True
+
+
+def _reconcile(previous: Bunsetsu, current: Bunsetsu) -> None:
+    """Only a neighbour shows that "Aを逮捕、" has left out its し, or that "中止となる" has no partner."""
+    if current.role is Role.LISTED and current.classes[-1] == "s" and current.text == current.noun:
+        if previous.role in _NEEDS_A_VERB:
+            current.role, current.predicate, current.verb = Role.CLAUSE, True, True
+    elif current.predicate and previous.role is Role.PARTNER:
+        previous.role = Role.COMPLEMENT
+
+
+def _predicates_role(chunk: Bunsetsu, last: Morpheme) -> Role:
+    text = chunk.text
+    if last.text == "の" or (
+        last.form in ("連体形", "終止形") and last.text != "ず" and not (last.text == "だ" and not chunk.verb)
     ):
-        return Role.CONJUNCTION if last.letter == "C" else Role.ADVERB
-    if _REASON.match(text):
-        return Role.CLAUSE
-    if last.text == "は":
-        return Role.TOPIC
-    if last.text == "で" and not chunk.verb:
-        chunk.predicate = False  # MeCab often takes the particle for the copula
-        return Role.SETTING
-    if chunk.predicate:
-        return Role.CLAUSE if (chunk.comma and last.text != "と") or last.letter in "Vve" else Role.ARGUMENT
-    return Role.COORDINATE if chunk.comma and text == chunk.noun and last.letter != "t" else Role.ARGUMENT
+        return Role.RELATIVE
+    if _CONDITION.search(text[-3:]):
+        return Role.CONDITION
+    if last.letter != "j":
+        return Role.CLAUSE if chunk.verb or chunk.comma else Role.ADVERB
+    if text.endswith(("のを", "のが", "のは", "かを", "かが", "かは")):
+        return _BY_PARTICLE.get(last.text, Role.COMPLEMENT)
+    if last.text == "と":
+        return Role.CONDITION if chunk.comma and text[-2] in "るすくう" else Role.QUOTE
+    return Role.CLAUSE if chunk.comma or last.text in ("ながら", "つつ", "から", "など") else Role.COMPLEMENT
+
+
+def _role(chunk: Bunsetsu, ending: str, last: Morpheme, is_date: bool) -> Role:
+    noun, classes = chunk.noun, chunk.classes
+    if ending.endswith("の"):
+        return Role.GENITIVE
+    if not noun:
+        return _BY_LETTER.get(last.letter, Role.COMPLEMENT)
+    if noun.endswith(("場合", "限り", "とき")) or (noun in ("際", "時") and ending.endswith("は")):
+        return Role.CONDITION
+    if is_date and ending in ("", "に", "までに"):
+        return Role.TIME
+    if ending in ("", "に"):
+        if classes[-1] in "YdTtf" and _DAY.search(noun) and not _DURATION.search(noun):
+            return Role.TIME
+        if noun in _CLAUSE_NOUNS:
+            return Role.CLAUSE
+        if ending and (classes[-1] == "k" or noun.endswith(("的", "ぶり"))):
+            return Role.ADVERB
+    if ending in ("", "など"):
+        return Role.LISTED if chunk.comma and classes[-1] not in "tf" else Role.COMPLEMENT
+    if ending == "と" and classes[0] + classes[-1] == "[]" and len(noun) > 12:
+        return Role.QUOTE
+    return _BY_PARTICLE.get(ending.removeprefix("など"), Role.COMPLEMENT)

@@ -2,7 +2,7 @@
 
 import re
 
-from mailfilter.summary.japanese.phrases import GUARD as NEGATION
+from mailfilter.summary.japanese.wording import NEGATION
 
 _GUARD = re.compile(rf"{NEGATION.pattern}|場合|[けれ]ば|たら|なら、|までに|以内に")
 _BREAK = re.compile(r"(?<=[、はがをにでとも])(?=[^ぁ-ん、])")
