@@ -157,7 +157,7 @@ def _sort(
 def _discount(sentence: Sentence, subject: str) -> int:
     """A sentence that is unlikely to make the line counts for less, so that more is read."""
     if sentence.japanese:
-        return 1 if is_convincing(sentence, subject) else 4
+        return 1 if is_convincing(sentence, subject) else 6
     return 1 if sentence.has_stop else 2
 
 

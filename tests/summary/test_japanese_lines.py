@@ -38,7 +38,7 @@ def test_a_long_sentence_is_compressed_into_a_shorter_one(text, chars, expected)
         (
             "先月から北日本電機工業の担当者と何度も話し合ってきた結果を受けて、当社は新しい倉庫の建設を決定した。",
             30,
-            "【北日本電機工業の担当者】当社は新しい倉庫の建設を決定",
+            "【北日本電機工業】当社は新しい倉庫の建設を決定",
         ),
     ],
 )
@@ -84,6 +84,7 @@ def test_a_whole_name_or_compound_that_was_left_out_is_added_in_brackets(text, c
         ("県警は2日、店で現金を盗み、車で逃げたとして、山田太郎容疑者を逮捕した。", "盗", ("として", "…")),
         ("会社は3日、老朽化した北港の工場を来年3月に閉鎖すると発表した。", "閉鎖", ("へ", "すると")),
         ("先月から町で続き、収まる気配の見えない「朝市ブーム」が全国に広がった。", "気配", "見えない"),
+        ("今週の順位では、話題の新作映画が初登場2位と首位に一歩及ばず。", "新作映画が", ("2位", "について")),
         ("警察は2日、港の倉庫で無許可で燃料を販売した会社員を逮捕した。", "販売", "無許可"),
     ],
 )
@@ -172,6 +173,11 @@ def test_a_topic_must_be_in_the_subject_if_there_is_one():
     )
     assert summary_of(text, 30, subject="北日本電機工業の件").startswith("【北日本電機工業】")
     assert not summary_of(text, 30, subject="お知らせ").startswith("【")
+
+
+def test_another_person_is_no_topic():
+    text = "北公園利用者の感染症の流行について、埼玉県の男性が熱病にかかっていたことが分かった。"
+    assert not any(line.startswith("【") and "者】" in line for line in summaries_at_every_length(text))
 
 
 def test_a_name_with_an_exclamation_mark_or_an_aside_ends_no_sentence():

@@ -184,9 +184,9 @@ class _Attacher:
                 return True  # "作家で元騎手のA氏"
         if chunk.comma:
             return False
-        if chunk.role is Role.ADVERB or (
-            _is_a_stem(chunk) and not (index and self._chunks[index - 1].role <= Role.SETTING)
-        ):
+        before = self._chunks[index - 1]
+        has_argument = index > 0 and before.role <= Role.SETTING and before.text != before.noun
+        if chunk.role is Role.ADVERB or (_is_a_stem(chunk) and not has_argument):
             return True
         if chunk.text.endswith("から") and (
             after.classes[:1] in ("#", "T") or after.text.endswith(("まで", "への"))

@@ -7,13 +7,13 @@ news itself is usually the one that echoes the subject.
 import re
 from functools import lru_cache
 
-from mailfilter.summary.sentences import Sentence
+from mailfilter.summary.sentences import Sentence, is_japanese
 
 # A sentence counts this much of the one before it. Without a subject, there is little else to go by.
 _DECAY, _DECAY_WITHOUT_SUBJECT = 0.8, 0.25
-_ECHO = 0.5  # what a sentence gains by each piece of the subject that it has
+_ECHO = 0.8  # what a sentence gains by each piece of the subject that it has
 _FULL_ECHO = 6
-_CONVINCING = 2.0
+_CONVINCING = 2.5
 _LEANING = 0.3
 _WEAK = 0.3
 _SHORT = 16
@@ -21,7 +21,7 @@ _SHORT = 16
 _PIECE = re.compile("[一-鿿]{2}|[ァ-ー]{3,5}|[A-Za-z]{3,}")
 _TAG = re.compile(r"\[[^]]*\]|重要|緊急")
 _LEANS_BACK = re.compile(
-    "これ|そ[のれうこんし]|こ[うん]|この(?!たび|度|メール)|同|しかし|ただし|だが|でも|一方|また|なお|さらに|ところが|すると|もちろん|特に|なぜなら|つまり|実際|というのも|[をがはにでと][^ぁ-ん]"
+    "これ|そ[のれうこんし]|こ[うん]|この(?!たび|度|メール)|同|しかし|ただし|だが|でも|一方|また|なお|さらに|ところが|すると|もちろん|特に|なぜなら|つまり|実際|というのも|[をがはにでと](?:[^ぁ-ん]|[おご][一-鿿])"
 )
 _REFERS_BACK = re.compile("その[^た]|それ[がをはも]|同[社氏作番国市店]|本[作機品]|彼女?[のはが]")
 _HAS_A_SUBJECT = re.compile("[^ぁ-ん][はがも]|[んま][はが]|まし?[すたせ]|ださい")
@@ -53,7 +53,7 @@ def is_convincing(sentence: Sentence, subject: str) -> bool:
 
 def can_follow(sentence: Sentence) -> bool:
     """Whether it is worth the room that another sentence has left."""
-    return sentence.has_stop and _merit(sentence.text, "") > _WEAK
+    return sentence.has_stop and is_japanese(sentence.text) and _merit(sentence.text, "") > _WEAK
 
 
 def _leans_back(text: str) -> bool:

@@ -98,7 +98,7 @@ class _Appraisal:
     def _restricts(self, index: int) -> bool:
         """Whether its phrase must stay with its verb: "県を除く各地で", "未納の方に", "Aが銀、Bが銅を"."""
         chunk = self._chunks[index]
-        if chunk.role in ADNOMINAL:
+        if chunk.role in ADNOMINAL and self._chunks[self._heads[index]].role is not Role.CLAUSE:
             return bool(_EXCEPTION.search(chunk.text) or (self._polite and NEGATION.search(chunk.text)))
         return chunk.role is Role.LISTED and index > 0 and self._heads[index - 1] in self._doubled
 
@@ -205,8 +205,11 @@ class _Appraisal:
             if not (has_another and self._finds_subject(head)):
                 return NEVER if chunk.predicate or Role.OBJECT not in self._roles[head] else DEAR
 
-        if self._polite and chunk.verb and Role.OBJECT in self._roles[index]:
-            return DEAR
+        if chunk.verb and Role.OBJECT in self._roles[index]:
+            if self._chunks[head].noun and not {Role.OBJECT, Role.SUBJECT, Role.GOAL} & {*self._roles[head]}:
+                return 2 * DEAR  # in "切手を刷り、発行する", both verbs have that object
+            if self._polite:
+                return DEAR
         if (
             chunk.verb
             and head == self._root

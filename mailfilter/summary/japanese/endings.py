@@ -151,7 +151,8 @@ def _at_clause(chunks: list[Bunsetsu], heads: list[int], index: int) -> Iterator
         is_past = chunks[-1].text.endswith("た") or (has_no_tense and chunks[-1].text.endswith("ている"))
         is_free = chunks[head].role in (Role.MAIN, Role.CLAUSE) or _has_subject(chunks[index + 1 : head])
         ending = chunk.noun if has_no_tense else _past(chunk) * chunk.comma
-        if ending and is_past and is_free and not _DOUBT.search(_text(chunks[index + 1 :])):
+        is_sure = chunks[index + 1].text == "また" or not _DOUBT.search(_text(chunks[index + 1 :]))
+        if ending and is_past and is_free and is_sure:
             yield index, ending
 
 

@@ -54,7 +54,6 @@ class _InBody(NamedTuple):
     word_count: float
     noun_count: float
     one_word: float
-    person: float
 
 
 _IN_SENTENCE = _InSentence(
@@ -78,13 +77,12 @@ _IN_SENTENCE = _InSentence(
     in_main_clause=0.19,
 )
 _IN_BODY = _InBody(
-    bias=0.04,
-    place=-0.61,
-    body_length=-0.65,
-    word_count=1.44,
-    noun_count=0.17,
+    bias=-0.19,
+    place=-0.55,
+    body_length=-0.68,
+    word_count=1.42,
+    noun_count=0.18,
     one_word=1.16,
-    person=-0.50,
 )
 
 _ENDING = 0.2  # what a character of a particle or an inflection counts for
@@ -165,7 +163,6 @@ def _topic_features(noun: str, morphemes: list[Morpheme], body: Body) -> _InBody
         word_count=_word_count(terms, body) if terms else 0,
         noun_count=log(body.text.count(noun)),
         one_word=len(morphemes) == 1 and morphemes[0].letter.islower(),
-        person=any(morpheme.letter == "P" for morpheme in morphemes),
     )
 
 

@@ -9,7 +9,7 @@ from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
 
-from mailfilter.summary.japanese.bunsetsu import Bunsetsu, Role
+from mailfilter.summary.japanese.bunsetsu import SUBJECTS, Bunsetsu, Role
 from mailfilter.summary.japanese.compress import Cut
 from mailfilter.summary.japanese.cuts import DEAR
 from mailfilter.summary.japanese.importance import Body, worth_as_topic
@@ -30,7 +30,7 @@ _ENDS_A_TOPIC = re.compile(
 )
 _NOUN = re.compile("[nskPLNgpxmy#cY]+")  # over the morphemes' letters
 _NO_TOPIC = re.compile(
-    r"\d[月日時人]|^[同各・約両当弊本元―—-]|^第.{,4}$|[【】()（）…「」『』]|(?:[中内後前間ら等的上下用側時年日系るたい]"
+    r"\d[月日時人]|^[同各・約両当弊本元―—-]|^第.{,4}$|[【】()（）…「」『』]|(?:[中内後前間ら等的上下用側時年日系るたいくうす]"
     r"|こと|もの|ため|予定|近く|付近|以.|たち|など|容疑者?|新聞|通信|ニュース|在住|所属)$"
 )
 _DEATH = ("死去", "逝去", "永眠", "急逝")
@@ -74,6 +74,8 @@ def _left_out(cut: Cut, subject: str) -> Iterator[_Label]:
         text, classes = (chunk.noun[1:-1], "N") if is_title else (chunk.noun, chunk.classes)
         if (subject and text not in subject) or _NO_TOPIC.search(text) or not _NOUN.fullmatch(classes):
             continue
+        if _is_person(text, classes) and chunk.role not in SUBJECTS:
+            continue
         worth, may_act = worths[index], chunk.role is not Role.TOPIC and _may_act(classes)
         if _is_specific(text, classes):
             yield _Label(text, worth, may_act)
@@ -93,7 +95,8 @@ def _dwelt_on(line: str, sentence: str, body: Body) -> Iterator[_Label]:
         if len(noun) <= _LONGEST_COMPOUND and not is_aside and not _NO_TOPIC.search(noun):
             morphemes = tag(noun)
             classes = "".join([morpheme.letter for morpheme in morphemes])
-            if classes not in ("n", "s", "k") and _is_specific(noun, classes) and _NOUN.fullmatch(classes):
+            is_common = classes in ("n", "s", "k") or not _is_specific(noun, classes)
+            if _NOUN.fullmatch(classes) and not (is_common or _is_person(noun, classes)):
                 yield _Label(noun, worth_as_topic(noun, morphemes, body), _may_act(classes))
 
 
@@ -126,6 +129,11 @@ def _is_genitive(chunk: Bunsetsu) -> bool:
 
 def _is_specific(noun: str, classes: str) -> bool:
     return len(noun) > 3 or "L" in classes or (len(noun) > 2 and ("P" in classes or "N" in classes))
+
+
+def _is_person(noun: str, classes: str) -> bool:
+    """In front of a line, a person would be taken for the one whom it is about."""
+    return classes[-1] == "P" or noun.endswith(("者", "長", "員", "相", "氏", "さん", "選手", "監督"))
 
 
 def _may_act(classes: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 NEGATION = re.compile(
-    r"な(?:い|かっ|く(?![なと])|けれ)|ません|[かさたなまらわえきけせてめれ]ず"
+    r"な(?:い|かっ|く(?![なと])|けれ)|ません|[かがさたなばまらわえきけせてめれ]ず"
     r"|未[^明来成]|不[可要]|以外|のみ|だけ(?![るまれな])|除[きく]"
 )
 REFERS_BACK = re.compile("[こそ][のれ]|同[^一じ時意盟士様僚性等]")
@@ -46,7 +46,6 @@ _ANYWHERE = {
     "ておりま": "ていま",
     "がございま": "がありま",
     **dict.fromkeys(["お願い申し上げま", "お願いいたしま"], "お願いしま"),
-    "お送りいたしま": "お送りしま",
     "お知らせいたしま": "お知らせしま",
     "の件ですが、": "の件は、",
     "た、と": "たと",
@@ -77,7 +76,7 @@ _ANYWHERE = {
 }
 _REWORDINGS = _AFTER_A_NOUN | _BETWEEN_NOUNS | _BEFORE_A_NOUN | _ANYWHERE
 _WORDY = re.compile("|".join(sorted(_REWORDINGS, key=len, reverse=True)))
-_AT_END_OF_NOUN = re.compile("(?<=[^ぁ-ん、])|(?<=[一-鿿]{2}げ)")  # as in 値上げ
+_AT_END_OF_NOUN = re.compile("(?<=[^ぁ-ん、])|(?<=[一-鿿]{2}げ|お[一-鿿][けりえ])")  # 値上げ, お届け
 _OPENS_A_NOUN = re.compile("(?![事為旨]|可能|必要|場合|以上|一方)[^ぁ-ん、。！？!?]")
 
 _CEREMONIOUS_ENDINGS = {
