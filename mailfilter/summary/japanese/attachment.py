@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from mailfilter.summary.japanese.bunsetsu import ADNOMINAL, SUBJECTS, Bunsetsu, Role
-from mailfilter.summary.japanese.wording import NEGATION
+from mailfilter.summary.japanese.wording import NEGATION, SUPERLATIVE
 
 ROOT = -1
 
@@ -184,6 +184,8 @@ class _Attacher:
                 return True  # "作家で元騎手のA氏"
         if chunk.comma:
             return False
+        if chunk.role is Role.TIME and chunk.classes == "T" and SUPERLATIVE.match(after.text):
+            return True  # "今年一番の"
         before = self._chunks[index - 1]
         has_argument = index > 0 and before.role <= Role.SETTING and before.text != before.noun
         if chunk.role is Role.ADVERB or (_is_a_stem(chunk) and not has_argument):

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from mailfilter.summary.japanese.attachment import ROOT, are_alike
 from mailfilter.summary.japanese.bunsetsu import ADNOMINAL, SUBJECTS, Bunsetsu, Role
-from mailfilter.summary.japanese.wording import NEGATION, REFERS_BACK, is_polite
+from mailfilter.summary.japanese.wording import NEGATION, REFERS_BACK, SUPERLATIVE, is_polite
 
 FREE, VAGUE, DEAR, NEVER = 0.0, 0.3, 1.2, math.inf
 
@@ -26,7 +26,6 @@ _HEDGE = re.compile(
     r"|必ずしも|およそ|事実上|原則|少なくとも|最大|ことで|方向で|間で|以下の|下記の|別の|他の|架空"
 )
 _EXCEPTION = re.compile("もちろん|最も|除[いきく]|以外|のみ|だけ|限[らりっ定]")
-_SUPERLATIVE = re.compile("初(?:めて|の|と)|最[^後終近初]|唯一|[1一]位|首位")
 _LIMIT = re.compile("まで|以[内上下降前後]")
 _STOPS_SOMETHING = re.compile("禁止|停止|中止|休止|廃止|制限|終了|撤退|断念|拒否|否定|否決|見送|解除|取り?消")
 _MOVES_A_DATE = ("変更", "延期", "延長", "前倒")
@@ -124,8 +123,8 @@ class _Appraisal:
 
     def _cost(self, index: int) -> float:
         chunk, head = self._chunks[index], self._heads[index]
-        qualifies = _HEDGE.match(chunk.text) or _SUPERLATIVE.search(self._chunks[index + 1].text)
-        if (qualifies and not chunk.comma and chunk.role is not Role.TIME) or _EXCEPTION.search(chunk.text):
+        qualifies = _HEDGE.match(chunk.text) or SUPERLATIVE.search(self._chunks[index + 1].text)
+        if (qualifies and not chunk.comma and "d" not in chunk.classes) or _EXCEPTION.search(chunk.text):
             return NEVER
         if head in self._doubled:
             return NEVER  # "Aは3月、Bは4月に", or a sentence that was not understood
