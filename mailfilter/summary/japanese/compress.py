@@ -5,9 +5,10 @@ knapsack from left to right serves every length and every place at which the sen
 """
 
 from operator import itemgetter
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
+from msgspec import Struct
 
 from mailfilter.summary.japanese.attachment import attach
 from mailfilter.summary.japanese.bunsetsu import ADNOMINAL, SUBJECTS, Bunsetsu, Role
@@ -22,7 +23,7 @@ _TOPICS_TRIED = 4
 _IN_A_NOUN_PHRASE = (*ADNOMINAL, Role.PARTNER, Role.LISTED)
 
 
-class _End(NamedTuple):
+class _End(Struct):
     start: int  # the first bunsetsu that the text stands for
     stop: int
     text: str
@@ -31,7 +32,7 @@ class _End(NamedTuple):
     cost: float
 
 
-class Cut(NamedTuple):
+class Cut(Struct):
     tree: "Tree"
     text: str
     kept: list[int]

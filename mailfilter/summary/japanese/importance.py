@@ -23,7 +23,7 @@ class Body(NamedTuple):
 
 
 class _InSentence(NamedTuple):
-    """A bunsetsu's features, and also their weights. Counts and lengths are logarithms."""
+    """The weights of a bunsetsu's features. Counts and lengths are logarithms."""
 
     bias: float
     sentence_length: float
@@ -46,7 +46,7 @@ class _InSentence(NamedTuple):
 
 
 class _InBody(NamedTuple):
-    """The same for a compound noun from anywhere in the body."""
+    """The features of a compound noun from anywhere in the body, and also their weights."""
 
     bias: float
     place: float
@@ -115,13 +115,14 @@ def _size(chunk: Bunsetsu) -> float:
 
 def _features(
     chunks: list[Bunsetsu], heads: list[int], weights: dict[bytes, float], body: Body
-) -> list[_InSentence]:
+) -> list[tuple[float, ...]]:
+    """In the order of _InSentence's fields."""
     mean_weight = sum(weights.values()) / max(len(weights), 1) + 1e-9
     length, body_length = log(len(chunks)), _length(body)
     keywords = [[morpheme.term for morpheme in chunk.morphemes if morpheme.term] for chunk in chunks]
     said = list(chain.from_iterable(keywords))
     twice = {term for term in said if said.count(term) > 1}
-    rows = []
+    rows: list[tuple[float, ...]] = []
     for index, (chunk, terms) in enumerate(zip(chunks, keywords, strict=True)):
         noun, classes, role, head = chunk.noun, chunk.classes, chunk.role, chunks[heads[index]].role
         weight = count = repeated = 0.0
@@ -129,8 +130,8 @@ def _features(
             weight = log(max(map(weights.__getitem__, terms)) / mean_weight + 0.01)
             count = _word_count(terms, body)
             repeated = len(twice.intersection(terms)) / len(terms)
-        rows.append(
-            _InSentence(
+        rows.append(  # a plain tuple is much cheaper to make
+            (
                 1,
                 length,
                 body_length,

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from mailfilter.message.message import Message
 from mailfilter.summary.japanese.analysis import JapaneseAnalysis
@@ -23,7 +24,7 @@ _ONLY_A_TOPIC = 3 * DEAR  # the cost of a line that names its subject matter and
 _LAST_RESORT = 12 * DEAR
 
 
-class Line(NamedTuple):
+class Line(Struct):
     text: str
     ranked: list[Ranked]
     cut: Cut | None = None  # None if the sentence is whole, or clipped
