@@ -26,6 +26,7 @@ _MOST_GREETINGS = 3  # lines
 _FORWARD_SUBJECT = re.compile(r"(?:\[[^]]*\] ?)?\[?(?:fwd?|転送|wg|tr) ?[:：]", re.IGNORECASE)
 _SIGNED_PREAMBLE = re.compile(r"\s*-----BEGIN PGP SIGNED MESSAGE-----\s*(?:Hash:.*\s*)*")
 _CODE_OR_FIELD = re.compile(r"^#|[={}|\\]|<-|>$|\w_\w|;$|^[^:：]{1,20}[:：] ?(?:\d|[^ ]+(?: [^ ]+)?$)")
+_LINK_OR_PATH = re.compile(r"https?://\S+|~?/[!-~]{1,70}")
 _DATA = re.compile(r"[\d:/@<>^+]")
 _HAS_GRAMMAR = re.compile("[ ぁ-ん，]")  # more than one word
 _ENCRYPTED_TYPES = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
@@ -148,6 +149,8 @@ def _sort(
             size += len(sentence.text.encode()) // (1 if spam else _discount(sentence, subject))
             if len(prose) == CANDIDATES or size > enough:
                 break
+        elif prose and prose[-1].text.endswith(":") and _LINK_OR_PATH.fullmatch(raw.text):
+            prose[-1] = prose[-1]._replace(text=f"{prose[-1].text} {hosts_only(raw.text)}")
         else:
             others.append(raw)
     others = [] if prose else _all_cleaned(others, spam)

@@ -46,7 +46,7 @@ def spam_line(message: Message, settings: SummarySettings, chars: int | None) ->
     """Spam is most of the mail and the least read: it gets its first sentence, without links."""
     for sentence in candidates(message, spam=True, enough=0)[:1]:
         limit = chars or (settings.japanese_chars if sentence.japanese else settings.chars)
-        line = clip(sentence.text, limit, sentence.japanese, in_two=True)
+        line = clip(sentence.text, limit, sentence.japanese, in_two=False)
         return line or _last_resort(remove_links(bare_subject(message.subject)), sentence, limit)
     return ""
 
@@ -71,7 +71,7 @@ def work_out(
             ranked = chosen.ranked
         else:
             ranked = ranker(sentences)
-            if (line := english_line.compose(ranked, message.subject, limit, settings.lead, last_try)).text:
+            if (line := english_line.compose(ranked, message.subject, limit, settings.lead)).text:
                 return ranked, line
         if last_try:
             break

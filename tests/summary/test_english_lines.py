@@ -185,3 +185,36 @@ def test_no_sentence_is_skipped_between_two_that_are_shown():
     text = "The van is back. The truck that we hired from the garage has broken down. Repairs cost $900."
     for summary in summaries_at_every_length(text):
         assert not ("van" in summary and "Repairs cost" in summary) or "truck" in summary.lower()
+
+
+@pytest.mark.parametrize(
+    ("text", "chars", "expected"),
+    [
+        ("Just a quick note to let you know that the hall is closed.", 100, "The hall is closed"),
+        ("Attention all drivers: Please be aware that the yard is closed.", 100, "The yard is closed"),
+        (
+            "Thanks to the efforts of the whole northern team, we have met our target.",
+            30,
+            "We have met our target",
+        ),
+        (
+            "The minutes are here:\nhttps://wiki.example.org/minutes",
+            100,
+            "The minutes are here: wiki.example.org",
+        ),
+        (
+            "The parking permits for the staff of the depot in the old harbour will expire on Friday.",
+            50,
+            "Parking permits… will expire on Friday",
+        ),
+    ],
+)
+def test_the_line_reaches_the_point(text, chars, expected):
+    assert summary_of(text, chars) == expected
+
+
+def test_the_subject_is_better_than_a_sentence_in_two_pieces():
+    text = (
+        "Drivers bringing pallets of tinned goods to the northern depot after dark should not use gate two."
+    )
+    assert summary_of(text, 40, subject="Night deliveries") == "Night deliveries"

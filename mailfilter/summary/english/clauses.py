@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from mailfilter.summary.english.words import Words
 
-_SUBJECT_AND_VERB = r"[rR]?(?:[szP]|[yD][rR]?[xl!ve]|(?:[dD][AkNV#]{1,4}|N{1,3})[rR]?[xl!]|[xl][sy])"
+_SUBJECT_AND_VERB = r"[rR]?(?:[szP]|(?<=r)vm|[yD][rR]?[xl!ve]|(?:[dD][AkNV#]{1,4}|N{1,3})[rR]?[xl!]|[xl][sy])"
 # What opens a clause, and what completes one. The lookahead only saves time.
 _EVENT = re.compile(
     rf"""(?=[^kNA#LTm])(?:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import accumulate, chain
 from typing import NamedTuple
 
+from mailfilter.summary.clip import clip
 from mailfilter.summary.english.analysis import EnglishAnalysis, leans_back
 from mailfilter.summary.english.clauses import Clause, after_addressee, clauses
 from mailfilter.summary.english.cuts import cuts, is_contradicted
@@ -17,6 +18,12 @@ _LATER_CLAUSE = 0.5  # a run counts this much for each clause that it skips
 # A clause that follows another is worth having if a cut leaves this many characters, or this share of it.
 _SAYS_ENOUGH, _MOST_OF_IT = 35, 0.7
 _ASKS = re.compile("[,;cu](?:[xl!][sy]|w)")  # "It failed, can you help?" asks at its end
+_NAME_OR_FIGURE = re.compile("[N#*(,;]")
+# "The new rota | agreed with the depots last spring | will"
+_LONG_SUBJECT = re.compile(
+    r"(?P<nouns>[dD]?[AkNVc#]+[kN](?:fd?[AkN]+)?)e?p[^n!i;,xlvh]+(?P<verb>[xl!][xl!vrRne]*)"
+)
+_LATE_VERB = 0.8  # of the limit
 
 
 class Excerpt(NamedTuple):
@@ -80,3 +87,22 @@ def _furthest_end(words: Words, run: list[Clause], reach: list[int], length: int
         if not is_contradicted(words.letters, clause.stop):
             end = clause.stop
     return end
+
+
+def clipped(words: Words, limit: int) -> str:
+    """For a sentence that no safe cut makes short enough. A long subject gives way to its verb."""
+    short, letters = as_headline(words), words.letters
+    if 3 * len(_NAME_OR_FIGURE.findall(letters)) > 2 * len(letters):  # a table or a signature
+        return ""
+    start, head = 0, ""
+    first = clauses(words)[0]
+    long_subject = first.stretches and _LONG_SUBJECT.fullmatch(letters, first.subject, first.stretches[0][0])
+    if (
+        long_subject
+        and len(letters) > long_subject.end() + 1
+        and sum(map(len, short[: long_subject.end()])) > _LATE_VERB * limit
+    ):
+        start = long_subject.start("verb")
+        head = "".join(short[first.starts(letters)[-1] : long_subject.end("nouns")]) + "…"
+    rest = clip("".join(short[start:]), max(limit + len(" ") - len(head), 1), japanese=False, in_two=False)
+    return capitalized((head + rest).lstrip()) if rest else ""

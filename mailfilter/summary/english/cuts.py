@@ -25,7 +25,7 @@ _PHRASE = re.compile(
     | (?<=[kN#])(?:
           [hw](?=[xl!verRV]) | (?<=k)[hw](?=[^t]*[xlzve]) | h?(?=[sz])  # "the file that came"
         | R?[ej](?=[pta]) | g(?=[dDmwNp]))                           # "the file sent to"
-    | (?<=k)T(?=[,p]) | (?<=[eR])(?:b|p(?=d?[#T])))                  # "a call Monday at", "sent on Monday"
+    | (?<=k)T(?=[,p]) | (?<=[eR])(?<![kA]e)(?:b|p(?=d?[#T])))        # "a call Monday at", "sent on Monday"
     """,
     re.VERBOSE,
 )
@@ -35,7 +35,7 @@ _CONDITION = re.compile("i(?![R,;#T]|$)")
 _INNER_CLAUSE = re.compile("[hbw]|[kN]s")
 _LIMIT_AHEAD = re.compile("[^,;hwbcu]*n")  # "on Monday only"
 _QUANTIFIED = re.compile("q[^xlv,ptw]*$")  # "all files", before "in the folder"
-_MAY_BE_VERB = re.compile(".[,t]k|,c.")  # and then it waits for its object
+_WAITS = re.compile(".[,t]k|,c.|pd#")  # perhaps a verb before its object; "for our 4th"
 _OPENS_CLAUSE = re.compile("[cuB]p[^p]*$")  # "and for the rest", before "we"
 _LAST_VERB = re.compile(".*[veg]")
 
@@ -109,7 +109,7 @@ def _may_go(words: Words, clause: Clause, verb: int, phrase: re.Match[str]) -> b
         or _NEGATION.search(letters, max(clause.start, verb - 4), cut)
         or _NEGATION.match(letters, clause.subject)
         or (not phrase[0] and _OPENS_CLAUSE.search(letters, verb, cut))
-        or _MAY_BE_VERB.match(letters, cut - 3, cut)
+        or _WAITS.match(letters, cut - 3, cut)
         or _INCOMPLETE.match(texts[cut - 1])
         or _LIMIT_AHEAD.match(letters, cut)
         or _QUANTIFIED.search(letters, verb, cut)

@@ -7,11 +7,9 @@ leaves, and never take any from it.
 import re
 from typing import NamedTuple
 
-from mailfilter.summary.clip import clip
 from mailfilter.summary.english.analysis import EnglishAnalysis, leans_back
-from mailfilter.summary.english.compress import Excerpt, compress
+from mailfilter.summary.english.compress import Excerpt, clipped, compress
 from mailfilter.summary.english.topics import SHORTEST, left_out, subject_topic
-from mailfilter.summary.english.wording import as_headline, capitalized
 from mailfilter.summary.english.words import count_nouns
 from mailfilter.summary.ranking import Ranked
 from mailfilter.summary.sentences import bare_subject, is_reply
@@ -42,8 +40,8 @@ class Line(NamedTuple):
     excerpts: list[Excerpt]
 
 
-def compose(ranked: list[Ranked], subject: str, limit: int, lead: bool, last_try: bool) -> Line:
-    """The text is "" if none will do. On the last try, a clip may come in two pieces."""
+def compose(ranked: list[Ranked], subject: str, limit: int, lead: bool) -> Line:
+    """The text is "" if none will do."""
     prose = [
         Candidate(analysis, weights, score)
         for analysis, weights, score in ranked
@@ -58,8 +56,7 @@ def compose(ranked: list[Ranked], subject: str, limit: int, lead: bool, last_try
         if main := compress(analysis, weights, limit, opens_line=True):
             excerpts = _followed(main, prose[index + 1 :], limit)
             return Line(_worded(excerpts, prose, subject, limit), excerpts)
-        headline = capitalized("".join(as_headline(analysis.words)).lstrip())
-        if text := clip(headline, limit, japanese=False, in_two=last_try):
+        if text := clipped(analysis.words, limit):
             return Line(text, [])
     return Line("", [])
 

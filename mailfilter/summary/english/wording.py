@@ -12,17 +12,21 @@ _PREAMBLE = re.compile(
     r"|sorry (?:for|about) the (?:delay|late \w+), (?:but )?|(?:i am |i'm )?sorry,? but "
     r"|(?:also|and|so|well) (?=(?:i|we|the|please)\b)|fyi(?: |[-.]{2,})"
     r"|(?:(?:i|we)(?: am| are|'m|'re| would|'d)? )?(?:just )?"
-    r"(?:(?:want|wanted|wish|like|writing|pleased?|happy|excited|delighted|proud|regret) to"
+    r"(?:(?:want|wanted|wish|like|writing|pleased?|happy|glad|excited|delighted|proud|regret) to"
+    r"(?: be able to)?"
     r"|this (?:\S+ )?is to|(?:this is )?a (?:\w+ )?not(?:e|ice) to) "
     r"(?:let (?:you (?:all |guys )?|everyone )know"
     r"|(?:inform|notify|remind|advise|alert|tell) (?:you|everyone|all \w+)"
-    r"|announce|confirm|say|mention)"
+    r"|announce|confirm|report|say|mention)"
     r"(?: that,? | (?=(?:i|we)\b))"
     r"|you (?:have received|are receiving) this \S+ (?:because|to \w+ you that) "
     r"|(?:(?:as )?per|further to|pursuant to|following up on) (?:our|your|my)(?: \w+){1,4}, "
     r"|as (?:\w+ )?(?:discussed|promised|requested|mentioned)(?: \w+){0,2}(?:,|:| ?-+) "
     r"|(?:please )?(?:note|be (?:advised|aware|informed)) that |it has been determined that "
-    r"|just to let you know(?: that|,) "
+    r"|(?:i )?(?:just )?(?:thought i(?:'d| would)|(?:a )?(?:\w+ )?(?:note|reminder|line|e-?mail) to|to) "
+    r"(?:let you (?:all )?know|tell you|remind you)(?: that,?|,) "
+    r"|my name is [\w. ]{3,30},? and (?=i\b)"
+    r"|(?:attention|attn)\b[^:]{0,40}: "
     r")+",
     re.IGNORECASE,
 )
@@ -37,7 +41,9 @@ _OPENINGS = {
     r"i (?:was|am) wondering if you have ": "Do you have ",
     r"(?:(?:i|we) (?:just )?(?:want|wanted|would like) to (?:\w+ly )?)?"
     r"(?:thank you|thanks)(?: again)?(?: (?:so|very) much)? for ": "Thanks for ",
-    r"i would like to ": "I'd like to ",
+    r"(?:i )?(?:just )?(?:want|wanted|would like) to take (?:a minute|a moment|this opportunity) to "
+    r"|i would like to ": "I'd like to ",
+    r"thanks to (?=[^,]+, (?:we|our|the)\b)": "Because of ",
 }
 _OPENING = re.compile("|".join(f"({pattern})" for pattern in _OPENINGS), re.IGNORECASE)
 _REPLACEMENTS = list(_OPENINGS.values())
@@ -68,7 +74,7 @@ _WORDY = re.compile(f" ({'|'.join(_PLAINER)})\\b")
 
 # What a headline leaves to the reader: where, over class letters, and which words.
 _IMPLIED = {
-    r"d(?<![mn]d)(?=[kN#A])": "the a an our",
+    r"d(?<![mnr,]d)(?=[kN#A])": "the a an our",
     r"^(?:sx|z)(?=r?g)": "i we i'm we're am are",  # "I am sending"
     r"^(?:sx|z)(?=r?e)": "i we i've we've have",  # "we have sent"
     r"^s(?=r?[le])": "i",

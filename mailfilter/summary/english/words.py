@@ -92,8 +92,9 @@ def _letter(token: str) -> str:
 
 
 def _letter_by_marks(token: str, lowered: str) -> str:
-    if token[0] == "(" and (token[-1] == ")" or " " in token):  # one with a negation or condition must stay
-        return "k" if any(_letter(word) in "n!i" for word in re.findall(r"[\w'’]+", token)) else "("
+    if token[0] == "(" and (token[-1] == ")" or " " in token):  # code, negations and conditions stay
+        matters = _CODE.search(token) or any(_letter(word) in "n!i" for word in re.findall(r"[\w'’]+", token))
+        return "k" if matters else "("
     if lowered.endswith("n't"):
         return "!"
     if _CONTRACTION.match(lowered):
