@@ -26,7 +26,7 @@ from mailfilter.message.message import Message
 from mailfilter.message.parse import parse
 from mailfilter.summary.extract import extract
 from mailfilter.summary.summarize import summarize
-from mailfilter.text.words import split_words
+from mailfilter.text.words import normalize, spaced_words, split_words
 
 RATIOS = (0.08, 0.12, 0.2, 0.35)
 NOT_TERMS = {"a", "an", "and", "are", "at", "be", "by", "for", "from", "fw", "in", "is", "it", "of", "on",
@@ -64,7 +64,10 @@ def compare_with_preview(titles: list[str], messages: list[Message], corpus: Cor
     settings = SummarySettings()
     lines = {
         "preview": [" ".join(message.text.split())[:chars] for message in messages],
-        "summary": [summarize(m, split_words(m.text), corpus, settings, chars=chars).text for m in messages],
+        "summary": [
+            summarize(m, spaced_words(normalize(m.text)), corpus, settings, chars=chars).text
+            for m in messages
+        ],
     }
     print("| line | recall | precision | F | recall, odd lines | recall, even lines | mean length |")
     print("|---|---|---|---|---|---|---|")

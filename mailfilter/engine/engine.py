@@ -1,7 +1,7 @@
 """The one call that every door uses. It opens no socket, runs no query, and never raises on mail."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -102,9 +102,17 @@ class Engine:
         features = self.extract.all(messages)
         judgements = list(map(self._judge, messages, self._scores(features, owners)))
         assessments = list(map(self._routed, messages, features, judgements, owners))
-        if describe:
-            return list(map(self._described, assessments, features, judgements, owners))
-        return assessments
+        if not describe:
+            return assessments
+        assessments = [
+            replace(assessment, evidence=judgement.strongest(each, EVIDENCE_SHOWN))
+            for assessment, judgement, each in zip(assessments, judgements, features, strict=True)
+        ]
+        return (
+            list(self._summarized(assessments, features, owners))
+            if self._config.summary.enabled
+            else assessments
+        )
 
     def _scores(self, features: list[Features], owners: list[str]) -> list[spam_score.Score]:
         vectors: dict[str, list[Vector]] = {}
@@ -132,24 +140,19 @@ class Engine:
             message=message,
         )
 
-    def _described(
-        self, assessment: Assessment, features: Features, judgement: Judgement, owner: str
-    ) -> Assessment:
-        assert assessment.message is not None
-        summary, keywords = self._summarize(assessment.message, features, owner, assessment.verdict == "spam")
-        evidence = judgement.strongest(features, EVIDENCE_SHOWN)
-        return replace(assessment, evidence=evidence, summary=summary, keywords=keywords)
-
-    def _summarize(
-        self, message: Message, features: Features, owner: str, is_spam: bool
-    ) -> tuple[str, tuple[str, ...]]:
-        if not self._config.summary.enabled:
-            return "", ()
+    def _summarized(
+        self, assessments: list[Assessment], features: list[Features], owners: list[str]
+    ) -> Iterator[Assessment]:
         from mailfilter.summary.summarize import summarize  # its patterns take long to compile
 
-        return summarize(
-            message, features.tokens(WORD), self.corpus(owner), self._config.summary, spam=is_spam
-        )
+        corpora = {owner: self.corpus(owner) for owner in set(owners)}
+        for assessment, each, owner in zip(assessments, features, owners, strict=True):
+            message, is_spam = assessment.message, assessment.verdict == "spam"
+            assert message is not None
+            summary = summarize(
+                message, each.tokens(WORD), corpora[owner], self._config.summary, spam=is_spam
+            )
+            yield replace(assessment, summary=summary.text, keywords=summary.keywords)
 
     def _spam_layers(self, owner: str) -> list[SpamModel]:
         site = self._snapshots.get(SITE).spam

@@ -80,8 +80,9 @@ class Features(Struct):
     _tokens: _Tokens
     _places: NDArray[np.int64]  # where each feature first occurs
 
-    def tokens(self, field: Field) -> list[bytes]:
-        return dict(self._passages)[field].split()
+    def tokens(self, field: Field) -> bytes:
+        """With white space between them."""
+        return dict(self._passages)[field]
 
     def name(self, index: int) -> str:
         """The vector's feature at this index, as people read it: `from-type:edu`, `word:special offer`."""

@@ -12,7 +12,7 @@ _WEIGHTS_SHOWN = 12
 
 
 def explain_summary(
-    message: Message, words: list[bytes], corpus: Corpus, settings: SummarySettings, *, spam: bool
+    message: Message, words: bytes, corpus: Corpus, settings: SummarySettings, *, spam: bool
 ) -> list[str]:
     if spam and (line := spam_line(message, settings, None)):
         return [line, "", "Spam gets its first sentence, and no keywords."]

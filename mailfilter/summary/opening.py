@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
+from msgspec.structs import replace
+
 from mailfilter.message.message import Message
 from mailfilter.summary import boilerplate
 from mailfilter.summary.authored import Section, unquoted
@@ -72,7 +74,7 @@ def _first_words(message: Message, spam: bool) -> list[Sentence]:
     for section in islice(_sections(message), 1):
         for sentence in split_sentences(_opening(section)):
             text = sentence.text[:LONGEST]
-            return [sentence._replace(text=(remove_links(text) or LINK) if spam else hosts_only(text))]
+            return [replace(sentence, text=(remove_links(text) or LINK) if spam else hosts_only(text))]
     return []
 
 
@@ -128,7 +130,7 @@ def _cleaned(sentence: Sentence, spam: bool) -> Sentence | None:
     text = remove_links(text) if spam else shorten_links(text)
     if text == sentence.text:
         return sentence
-    return sentence._replace(text=text) if text.replace(LINK, "").strip(" .<>") else None
+    return replace(sentence, text=text) if text.replace(LINK, "").strip(" .<>") else None
 
 
 def _all_cleaned(sentences: Iterable[Sentence], spam: bool) -> list[Sentence]:
@@ -150,7 +152,7 @@ def _sort(
             if len(prose) == CANDIDATES or size > enough:
                 break
         elif prose and prose[-1].text.endswith(":") and _LINK_OR_PATH.fullmatch(raw.text):
-            prose[-1] = prose[-1]._replace(text=f"{prose[-1].text} {hosts_only(raw.text)}")
+            prose[-1] = replace(prose[-1], text=f"{prose[-1].text} {hosts_only(raw.text)}")
         else:
             others.append(raw)
     others = [] if prose else _all_cleaned(others, spam)

@@ -5,7 +5,8 @@ import unicodedata
 from bisect import insort
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from mailfilter.text.display import printable
 
@@ -62,7 +63,7 @@ _JAPANESE_END = re.compile(
 )
 
 
-class Sentence(NamedTuple):
+class Sentence(Struct, frozen=True):
     text: str
     paragraph: int
     opens_paragraph: bool

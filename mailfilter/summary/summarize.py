@@ -28,14 +28,14 @@ class Summary(NamedTuple):
 
 def summarize(
     message: Message,
-    words: list[bytes],
+    words: bytes,
     corpus: Corpus,
     settings: SummarySettings,
     *,
     chars: int | None = None,
     spam: bool = False,
 ) -> Summary:
-    """`words` are the body's. The text is one printable line of at most `chars` characters."""
+    """`words` are the body's, spaced. The text is one printable line of at most `chars` characters."""
     if spam:
         return Summary(spam_line(message, settings, chars))
     ranked, composition = work_out(message, words, corpus, settings, chars)
@@ -52,7 +52,7 @@ def spam_line(message: Message, settings: SummarySettings, chars: int | None) ->
 
 
 def work_out(
-    message: Message, words: list[bytes], corpus: Corpus, settings: SummarySettings, chars: int | None
+    message: Message, words: bytes, corpus: Corpus, settings: SummarySettings, chars: int | None
 ) -> tuple[list[Ranked], japanese_line.Line | english_line.Line]:
     for reach in (_NEAR, _FURTHER) if settings.lead else (_FAR,):  # with Lead, later text almost never wins
         enough = int(reach * max(chars or 0, settings.chars))
@@ -62,7 +62,8 @@ def work_out(
             return [], english_line.Line("", [])
         japanese = 2 * sum([sentence.japanese for sentence in sentences]) >= len(sentences)
         limit = chars or (settings.japanese_chars if japanese else settings.chars)
-        counted = words[: _JAPANESE_WORDS_COUNTED if japanese else _WORDS_COUNTED]
+        most = _JAPANESE_WORDS_COUNTED if japanese else _WORDS_COUNTED
+        counted = words.split(maxsplit=most)[:most]
         ranker = partial(rank, message=message, words=counted, corpus=corpus, settings=settings)
         if japanese:  # MeCab is dear, so it sees only the sentences that are tried
             chosen = japanese_line.compose(sentences, message, counted, limit, ranker, settings.lead)

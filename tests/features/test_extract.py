@@ -125,7 +125,7 @@ def test_hashing_counts_what_plain_python_counts(paired, single):
     expected = [f"word:{token}" for token in paired] + [f"word:{a} {b}" for a, b in pairwise(paired)]
     found = {features.name(index): count for index, count in enumerate(features.vector.counts.tolist())}
     assert found == Counter(expected + [f"to:{token}" for token in single])
-    assert set(token_keys(WORD, features.tokens(WORD)).tolist()) == set(
+    assert set(token_keys(WORD, features.tokens(WORD).split()).tolist()) == set(
         features.vector.only([Group.WORD]).keys.tolist()
     )
 

@@ -24,7 +24,7 @@ class Texts:
 
 def summarized(raw, chars=None, spam=False, corpus=None, **settings):
     message = parse(raw)
-    words = split_words(message.text)
+    words = b" ".join(split_words(message.text))
     return summarize(message, words, corpus or Texts(), SummarySettings(**settings), chars=chars, spam=spam)
 
 
