@@ -18,8 +18,6 @@ from pathlib import Path
 from statistics import fmean
 from typing import get_args
 
-import numpy as np
-
 from benchmarks.corpus import read_index
 from mailfilter.config.summary import SummarySettings, Weighting
 from mailfilter.message.message import Message
@@ -38,8 +36,8 @@ class Corpus:
         self.documents = len(messages)
         self._frequencies = Counter(word for message in messages for word in set(split_words(message.text)))
 
-    def frequencies(self, words: Sequence[bytes]) -> np.ndarray:
-        return np.array([self._frequencies[word] for word in words])
+    def frequencies(self, words: Sequence[bytes]) -> list[int]:
+        return [self._frequencies[word] for word in words]
 
 
 def terms(text: str) -> set[str]:

@@ -1,12 +1,11 @@
 """The one call that every door uses. It opens no socket, runs no query, and never raises on mail."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
-from numpy.typing import NDArray
 
 from mailfilter.assessment import Assessment, Choice
 from mailfilter.config.schema import Config
@@ -33,8 +32,9 @@ log = logging.getLogger(__name__)
 
 _NO_MODELS = Models(SpamModel.empty(), FolderModel.empty(), TagModel.empty(), Layout())
 _WARM_UP = (
-    "From: a@mail.example.org\nContent-Type: text/html\n\n"
-    "<p>来週の予算会議は、都合により木曜日の午前十時からに変更となりました。資料を事前にご確認ください。</p>"
+    "From: a@mail.example.co.jp\nSubject: 予算会議\nContent-Type: text/html\n\n"
+    "<p>来週の予算会議は、会場の都合により、木曜日の午前十時から本社の第二会議室で開くことに変更となりました。</p>",
+    "From: a@mail.example.com\nContent-Type: multipart/mixed\n\nThis message is malformed.",
 )
 
 
@@ -51,11 +51,14 @@ class LearnedCorpus:
         self._layers = layers
         self.documents = sum(layer.ham + layer.spam for layer in layers)
 
-    def frequencies(self, words: Sequence[bytes]) -> NDArray[np.integer]:
+    def frequencies(self, words: Sequence[bytes]) -> list[int]:
         keys = token_keys(WORD, words)
-        rows = [layer.read(keys) for layer in self._layers]
-        totals: list[NDArray[np.integer]] = [np.add(r["ham"], r["spam"], dtype=np.int32) for r in rows]
-        return sum(totals[1:], totals[0])
+        total = np.zeros(len(keys), np.int32)
+        for layer in self._layers:
+            rows = layer.read(keys)
+            total += rows["ham"]
+            total += rows["spam"]
+        return total.tolist()
 
 
 class Engine:
@@ -67,7 +70,7 @@ class Engine:
 
     def warm_up(self) -> None:
         """Loads what is otherwise loaded on first use, so that forked workers share it."""
-        self.assess(_WARM_UP.encode())
+        self.assess_all([Mail(text.encode()) for text in _WARM_UP])
 
     def assess(self, raw: bytes, owner: str = SITE, envelope_sender: str | None = None) -> Assessment:
         return self.assess_all([Mail(raw, owner, envelope_sender)])[0]
@@ -108,11 +111,7 @@ class Engine:
             replace(assessment, evidence=judgement.strongest(each, EVIDENCE_SHOWN))
             for assessment, judgement, each in zip(assessments, judgements, features, strict=True)
         ]
-        return (
-            list(self._summarized(assessments, features, owners))
-            if self._config.summary.enabled
-            else assessments
-        )
+        return self._summarized(assessments, messages, features, owners)
 
     def _scores(self, features: list[Features], owners: list[str]) -> list[spam_score.Score]:
         vectors: dict[str, list[Vector]] = {}
@@ -141,18 +140,27 @@ class Engine:
         )
 
     def _summarized(
-        self, assessments: list[Assessment], features: list[Features], owners: list[str]
-    ) -> Iterator[Assessment]:
-        from mailfilter.summary.summarize import summarize  # its patterns take long to compile
+        self,
+        assessments: list[Assessment],
+        messages: list[Message],
+        features: list[Features],
+        owners: list[str],
+    ) -> list[Assessment]:
+        if not self._config.summary.enabled:
+            return assessments
+        from mailfilter.summary.summarize import Source, summarize_all  # its patterns take long to compile
 
         corpora = {owner: self.corpus(owner) for owner in set(owners)}
-        for assessment, each, owner in zip(assessments, features, owners, strict=True):
-            message, is_spam = assessment.message, assessment.verdict == "spam"
-            assert message is not None
-            summary = summarize(
-                message, each.tokens(WORD), corpora[owner], self._config.summary, spam=is_spam
+        sources = [
+            Source(message, each.tokens(WORD), corpora[owner], assessment.verdict == "spam")
+            for assessment, message, each, owner in zip(assessments, messages, features, owners, strict=True)
+        ]
+        return [
+            replace(assessment, summary=text, keywords=keywords)
+            for assessment, (text, keywords) in zip(
+                assessments, summarize_all(sources, self._config.summary), strict=True
             )
-            yield replace(assessment, summary=summary.text, keywords=summary.keywords)
+        ]
 
     def _spam_layers(self, owner: str) -> list[SpamModel]:
         site = self._snapshots.get(SITE).spam

@@ -16,7 +16,7 @@ def explain_summary(
 ) -> list[str]:
     if spam and (line := spam_line(message, settings, None)):
         return [line, "", "Spam gets its first sentence, and no keywords."]
-    ranked, composition = work_out(message, words, corpus, settings, None)
+    ranked, composition = work_out(message, words, corpus, settings)
     if spam or not ranked:
         return ["No summary: the message has no readable text of its sender's."]
 

@@ -4,7 +4,7 @@ from mailfilter.config.summary import SummarySettings
 from mailfilter.message.message import Message
 from mailfilter.summary.keywords import keywords
 from mailfilter.summary.opening import all_sentences
-from mailfilter.summary.ranking import rank
+from mailfilter.summary.ranking import analyse, rank
 from mailfilter.summary.summarize import Summary
 from mailfilter.summary.weights import Corpus
 from mailfilter.text.words import split_words
@@ -16,7 +16,7 @@ def extract(
     """A sentence a line. The best sentence is taken even if it alone is over the ratio."""
     sentences = all_sentences(message, spam)
     words = [word for sentence in sentences for word in split_words(sentence.text)]
-    ranked = rank(sentences, message, words, corpus, settings)
+    ranked = rank(analyse(sentences), message, words, corpus, settings)
     room = ratio * sum(len(sentence.text) for sentence in sentences)
 
     taken: dict[str, int] = {}

@@ -27,11 +27,14 @@ class Ranked(NamedTuple):
     score: float
 
 
+def analyse(sentences: list[Sentence]) -> list[Analysis]:
+    return [JapaneseAnalysis(s) if s.japanese else EnglishAnalysis(s) for s in sentences]
+
+
 def rank(
-    sentences: list[Sentence], message: Message, words: list[bytes], corpus: Corpus, settings: SummarySettings
+    analyses: list[Analysis], message: Message, words: list[bytes], corpus: Corpus, settings: SummarySettings
 ) -> list[Ranked]:
     """The sentences, in their order, with their scores. `words` are those of the whole text."""
-    analyses: list[Analysis] = [JapaneseAnalysis(s) if s.japanese else EnglishAnalysis(s) for s in sentences]
     counts = Counter(words)
     title = normalize(" ".join([message.subject, *message.headings])[:_TITLE_CHARS]).lower().encode()
     by_paragraph = settings.weighting == "hgs-single" or (
@@ -52,7 +55,7 @@ def rank(
         for term in _found_in(title, weights):
             weights[term] *= TITLE_FACTOR
         for analysis in passage:
-            lead = _lead_factor(analysis.sentence, sentences[0]) if settings.lead else 1
+            lead = _lead_factor(analysis.sentence, analyses[0].sentence) if settings.lead else 1
             ranked.append(
                 Ranked(analysis, weights, lead * passage_score([*map(weights.__getitem__, analysis.terms)]))
             )
@@ -78,7 +81,7 @@ def _against_corpus(
 ) -> Weights:
     distinct = list(dict.fromkeys(terms))
     documents = corpus.documents
-    frequencies = corpus.frequencies(distinct).tolist() if documents and distinct else [0] * len(distinct)
+    frequencies = corpus.frequencies(distinct) if documents and distinct else [0] * len(distinct)
     occurrences = [*map(counts.get, distinct, repeat(1))]
     if settings.weighting == "tfidf":
         return dict(zip(distinct, tfidf(occurrences, documents, frequencies), strict=True))

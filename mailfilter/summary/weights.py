@@ -2,9 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, Protocol
-
-from numpy.typing import NDArray
+from typing import Protocol
 
 Weights = dict[bytes, float]
 
@@ -15,8 +13,27 @@ class Corpus(Protocol):
     @property
     def documents(self) -> int: ...
 
-    def frequencies(self, words: Sequence[bytes]) -> NDArray[Any]:
+    def frequencies(self, words: Sequence[bytes]) -> list[int]:
         """In how many of the documents each word occurs."""
+
+
+class RememberedCorpus:
+    """Looks up all the words that it expects in one go, which costs little more than looking up one."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.documents = corpus.documents
+        self._corpus = corpus
+        self._expected: list[bytes] = []
+        self._known: dict[bytes, int] = {}
+
+    def expect(self, words: Sequence[bytes]) -> None:
+        self._expected += words
+
+    def frequencies(self, words: Sequence[bytes]) -> list[int]:
+        if unknown := [word for word in words if word not in self._known]:
+            unknown, self._expected = unknown + self._expected, []
+            self._known.update(zip(unknown, self._corpus.frequencies(unknown), strict=True))
+        return [*map(self._known.__getitem__, words)]
 
 
 def tfidf(counts: Sequence[int], documents: int, frequencies: Sequence[int]) -> list[float]:

@@ -7,7 +7,7 @@ from scipy.stats import hypergeom
 
 from mailfilter.config.summary import SummarySettings
 from mailfilter.message.message import Message
-from mailfilter.summary.ranking import rank
+from mailfilter.summary.ranking import analyse, rank
 from mailfilter.summary.sentences import split_sentences
 from mailfilter.summary.weights import hgs, passage_score, tfidf
 from mailfilter.text.words import split_words
@@ -22,7 +22,7 @@ LOG2 = math.log(2)
 def ranked(text, corpus=CORPUS, subject="", headings=(), **settings):
     message = Message(b"", {}, subject=subject, text=text, headings=headings)
     sentences = list(split_sentences(text.split("\n")))
-    return rank(sentences, message, split_words(text), corpus, SummarySettings(**settings))
+    return rank(analyse(sentences), message, split_words(text), corpus, SummarySettings(**settings))
 
 
 def test_tfidf_by_hand():

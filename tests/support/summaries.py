@@ -2,8 +2,6 @@
 
 from collections import Counter
 
-import numpy as np
-
 from mailfilter.config.summary import SummarySettings
 from mailfilter.message.parse import parse
 from mailfilter.summary.summarize import summarize
@@ -19,7 +17,7 @@ class Texts:
         self._frequencies = Counter(word for text in texts for word in set(split_words(text)))
 
     def frequencies(self, words):
-        return np.array([self._frequencies[word] for word in words])
+        return [self._frequencies[word] for word in words]
 
 
 def summarized(raw, chars=None, spam=False, corpus=None, **settings):

@@ -14,7 +14,7 @@ from mailfilter.summary.japanese.cuts import DEAR
 from mailfilter.summary.japanese.importance import Body
 from mailfilter.summary.japanese.labels import labelled
 from mailfilter.summary.japanese.wording import is_polite, plainly
-from mailfilter.summary.ranking import Ranked
+from mailfilter.summary.ranking import Analysis, Ranked, analyse
 from mailfilter.summary.sentences import Sentence
 
 _MOST_TRIES = 3
@@ -40,17 +40,23 @@ def compose(
     message: Message,
     words: list[bytes],
     limit: int,
-    rank: Callable[[list[Sentence]], list[Ranked]],
+    rank: Callable[[list[Analysis]], list[Ranked]],
     lead: bool,
 ) -> Line:
     """Sentences are tried best first, and parsed only while one could still beat the line in hand."""
     sentences = [sentence for sentence in sentences if sentence.japanese]
-    found = merits(sentences, message.subject, limit) if lead else [entry.score for entry in rank(sentences)]
+    found = (
+        merits(sentences, message.subject, limit)
+        if lead
+        else [entry.score for entry in rank(analyse(sentences))]
+    )
     best, best_merit = Line("", []), -1.0
     for index in sorted(range(len(sentences)), key=found.__getitem__, reverse=True)[:_MOST_TRIES]:
         if found[index] <= best_merit or (best.text and best.cost < DEAR):
             break
-        line = _line_from(rank([sentences[index]]), sentences[index + 1 : index + 2], message, words, limit)
+        line = _line_from(
+            rank(analyse([sentences[index]])), sentences[index + 1 : index + 2], message, words, limit
+        )
         merit = found[index] / (1 + line.cost / _HALVING_COST) if line.text else -0.5
         if merit > best_merit:
             best, best_merit = line, merit
