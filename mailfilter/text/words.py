@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from mailfilter.text import japanese
 
@@ -14,6 +15,7 @@ _WORD_BYTES = bytes(
 # Patterns with wide ranges take milliseconds to compile, so these wait until they are needed.
 _UNSPACED_RUN = f"([{japanese.KANA}{japanese.KANJI}]+)"
 _HANGUL_STEM = "([\uac00-\ud7a3]{1,2})"  # stems are mostly two syllables, and particles follow unspaced
+_LONGEST_REMEMBERED = 100
 
 
 def normalize(text: str) -> str:
@@ -37,6 +39,18 @@ def split_words(text: str) -> list[bytes]:
 def _segment(text: str) -> str:
     """Chinese comes out of MeCab in pieces of a character or two, which serve as its words."""
     pieces = re.split(_UNSPACED_RUN, text)
-    if len(pieces) > 1:
-        pieces[1::2] = japanese.tagger("-Owakati").parse("|".join(pieces[1::2])).split("|")
+    # A bar stands for what lies between two runs, which sways MeCab as punctuation does.
+    pieces[1::2] = map(_segment_run, "|\0|".join(pieces[1::2]).split("\0")) if len(pieces) > 1 else []
     return " ".join(pieces)
+
+
+def _segment_run(run: str) -> str:
+    return _remembered_words(run) if len(run) <= _LONGEST_REMEMBERED else _words(run)
+
+
+def _words(run: str) -> str:
+    words: str = japanese.tagger("-Owakati").parse(run)
+    return words
+
+
+_remembered_words = lru_cache(maxsize=8192)(_words)  # set phrases and footers come again and again
