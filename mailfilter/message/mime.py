@@ -23,7 +23,7 @@ _BOUNDARY_LINE = re.compile(rb"\n--")
 
 class Part(Struct, frozen=True):
     media_type: str
-    headers: dict[str, list[str]]  # by lower-case name
+    headers: dict[str, list[str]]  # by lower-case name; may be empty for an inner part that is no text
     filename: str
     content: bytes | None  # of body text only: attachments are never decoded
     children: list[Part]
@@ -68,8 +68,8 @@ def _strict_part(node: fast_mail_parser.PyLazyMimePart, depth: int) -> Part:
     media_type, children = node.content_type, node.children
     if depth > MAX_DEPTH or (not children and media_type.startswith("multipart/")):
         raise fast_mail_parser.MimeStructureError(media_type)
-    headers = _by_lower_case_name(node.headers)
     content = node.content if _is_body(media_type, node.disposition) else None
+    headers = _by_lower_case_name(node.headers) if depth == 0 or content is not None else {}
     return Part(media_type, headers, node.filename, content, [_strict_part(c, depth + 1) for c in children])
 
 

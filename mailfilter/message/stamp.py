@@ -12,7 +12,7 @@ from stringzilla import find
 _OUR_NAME = rb"(?:x-spam-flag|x-spam-status|x-mailfilter-[!-9;-~]*+)(?![!-9;-~])"
 _IS_OURS = re.compile(_OUR_NAME, re.IGNORECASE)
 # Starts with a line feed rather than "^", because a literal is much quicker to find.
-_OUR_FIELDS = re.compile(rb"\n(?:" + _OUR_NAME + rb"[^\n]*+(?:\n[ \t][^\n]*+)*+\n?)++", re.IGNORECASE)
+_OUR_FIELDS = re.compile(rb"\n(?=x)(?:" + _OUR_NAME + rb"[^\n]*+(?:\n[ \t][^\n]*+)*+\n?)++", re.IGNORECASE)
 _SUBJECT = re.compile(rb"^subject[ \t]*:[ \t]*(?:\r?\n[ \t]+)?", re.IGNORECASE | re.MULTILINE)
 _MBOX_LINE = re.compile(rb"From (?![ \t]*:)[^\n]*\n")
 

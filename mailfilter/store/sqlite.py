@@ -40,6 +40,8 @@ class SQLite(Database):
             with private.locked(path.with_suffix(".lock")):
                 private.create(path)
                 database = cls(path, mend=_RESTORE if durable else _START_AFRESH)
+                if not durable:  # the history is written in bulk, and each page costs several system calls
+                    database.execute("PRAGMA page_size = 16384")
                 database.execute("PRAGMA journal_mode = WAL")
         except OSError as error:
             raise Failure(f"cannot open {path}: {error.strerror}; run `mailfilter check`") from error

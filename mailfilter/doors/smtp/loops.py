@@ -7,6 +7,8 @@ Received lines if other servers add them, and in any case in a count that mail g
 import re
 import secrets
 
+from stringzilla import contains, count
+
 from mailfilter.doors.smtp.reply import Refusal
 
 INSTANCE = secrets.token_hex(6)  # made before the fork, so all of a service's workers share it
@@ -19,9 +21,9 @@ _PASSES = re.compile(rb"\nx-mailfilter-passes: ([0-9]{1,4})")
 def count_pass(header: bytes) -> list[tuple[str, str]]:
     """The header that counts this pass, for mail that has been here before. Refuses mail in a loop."""
     lines = b"\n" + header.lower()
-    if lines.count(b"\nreceived:") > _MAX_RECEIVED:
+    if count(lines, b"\nreceived:") > _MAX_RECEIVED:
         raise Refusal("554 5.4.6 Mail loop: too many Received headers")
-    if b"\nx-mailfilter-score:" not in lines:
+    if not contains(lines, b"\nx-mailfilter-score:"):
         return []
     counted = _PASSES.search(lines)
     passes = (int(counted[1]) if counted else 1) + 1
