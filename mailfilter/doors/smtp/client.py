@@ -5,7 +5,7 @@ Every wait has a time limit, and whatever goes wrong with the connection is an O
 
 import asyncio
 import ssl
-from collections.abc import Iterable
+from collections.abc import Awaitable, Iterable
 from functools import partial
 from typing import cast
 
@@ -19,11 +19,11 @@ _MAX_UNREAD_BYTES = 1024 * 1024
 
 class Client(asyncio.Protocol):
     def __init__(self, seconds: float) -> None:
-        self._loop = asyncio.get_running_loop()
-        self.opened_at = self._loop.time()
+        self.loop = asyncio.get_running_loop()
+        self.opened_at = self.loop.time()
         self.extensions: dict[str, list[str]] = {}  # upper-case keywords, and their arguments
         self._seconds = seconds
-        self._patience = Patience(self._loop, seconds, partial(self.abort, "it did not answer in time"))
+        self._patience = Patience(self.loop, seconds, partial(self.abort, "it did not answer in time"))
         self._transport: asyncio.Transport | None = None
         self._unread = b""
         self._may_write = True
@@ -34,9 +34,9 @@ class Client(asyncio.Protocol):
         """The server's greeting."""
         async with asyncio.timeout(self._seconds):
             if isinstance(address, str):
-                await self._loop.create_unix_connection(lambda: self, address)
+                await self.loop.create_unix_connection(lambda: self, address)
             else:
-                await self._loop.create_connection(lambda: self, *address)
+                await self.loop.create_connection(lambda: self, *address)
         return await self.reply()
 
     async def hello(self, command: str) -> None:
@@ -49,20 +49,24 @@ class Client(asyncio.Protocol):
     async def start_tls(self, context: ssl.SSLContext, server_name: str) -> None:
         if "STARTTLS" not in self.extensions or code_of(await self.ask("STARTTLS")) != 220:
             raise ConnectionError("it does not offer STARTTLS")
-        self._transport = await self._loop.start_tls(
+        self._transport = await self.loop.start_tls(
             self._writable(), self, context, server_hostname=server_name, ssl_handshake_timeout=self._seconds
         )
 
-    async def ask(self, command: str) -> str:
+    def ask(self, command: str) -> Awaitable[str]:
         self._say(command)
-        return await self.reply()
+        return self.reply()
 
-    async def ask_all(self, commands: list[str]) -> list[str]:
-        """In one round trip, where the server allows it (RFC 2920)."""
+    async def ask_after(self, preliminaries: list[str], command: str) -> str:
+        """The last reply. In one round trip, where the server allows it (RFC 2920)."""
         if "PIPELINING" not in self.extensions:
-            return [await self.ask(command) for command in commands]
-        self._say("\r\n".join(commands))
-        return [await self.reply() for _ in commands]
+            for preliminary in preliminaries:
+                await self.ask(preliminary)
+            return await self.ask(command)
+        self._say("\r\n".join([*preliminaries, command]))
+        for _ in preliminaries:
+            await self.reply()
+        return await self.reply()
 
     async def write(self, chunks: Iterable[bytes]) -> None:
         """Small mail goes in one system call; large mail no faster than the server reads."""
@@ -135,16 +139,14 @@ class Client(asyncio.Protocol):
         reply, self._unread = parts
         return reply
 
-    async def _wait(self) -> None:
+    def _wait(self) -> Awaitable[None]:
         if self._trouble:
             raise ConnectionError(self._trouble)
-        self._waiter = self._loop.create_future()
-        self._patience.restart()
-        try:
-            await self._waiter
-        finally:
-            self._patience.pause()
+        self._patience.start()
+        self._waiter = self.loop.create_future()
+        return self._waiter
 
     def _wake(self) -> None:
+        self._patience.reset()
         if self._waiter and not self._waiter.done():
             self._waiter.set_result(None)

@@ -8,7 +8,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable
 from functools import partial
-from typing import Any, ClassVar, TypeVar, cast
+from typing import Any, ClassVar, cast
 
 from aiosmtpd.smtp import SMTP, TLSSetupException
 
@@ -18,8 +18,6 @@ from mailfilter.doors.smtp.loops import INSTANCE
 from mailfilter.doors.smtp.patience import Patience
 from mailfilter.doors.smtp.reply import Refusal, printable_lines
 from mailfilter.doors.smtp.route import Route
-
-T = TypeVar("T")
 
 _MAX_COMMAND_BYTES = 4096  # room for long addresses with DSN and AUTH parameters
 _MAX_UNREAD_BYTES = 64 * 1024
@@ -61,8 +59,8 @@ class Connection(_Uninspected, SMTP):
         self._unknown_commands = 0
         self._smtp_methods = self.commands  # for HELP
         too_long = partial(self.hang_up, "421 4.4.2 Idle for too long")
-        self._patience = Patience(self.loop, desk.config.serve.idle_seconds, too_long)
-        self._timeout_handle = cast(asyncio.TimerHandle, self._patience)  # which aiosmtpd only cancels
+        self.patience = Patience(self.loop, desk.config.serve.idle_seconds, too_long)
+        self._timeout_handle = cast(asyncio.TimerHandle, self.patience)  # which aiosmtpd only cancels
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         """Also after STARTTLS, when what came in the clear must not pass for protected (RFC 3207, 6)."""
@@ -78,6 +76,8 @@ class Connection(_Uninspected, SMTP):
             self._arrival.set_result(None)
 
     def more_input(self) -> Awaitable[None]:
+        """The client is idle only while we wait for it, here or for it to read."""
+        self.patience.start()
         if not self._is_reading:
             self._is_reading = True
             cast(asyncio.Transport, self.transport).resume_reading()
@@ -91,20 +91,14 @@ class Connection(_Uninspected, SMTP):
             raise ConnectionResetError
         self._writer.write(printable_lines(text + b"\r\n"))
         if self._paused:
+            self.patience.start()
             await self._writer.drain()
+            self.patience.reset()
 
     def hang_up(self, reply: str) -> None:
         if self.transport and not self.transport.is_closing():
             self._writer.write(f"{reply}\r\n".encode())
             self._close()
-
-    async def working(self, work: Awaitable[T]) -> T:
-        """A client that is waiting for us is not idle."""
-        self._patience.pause()
-        try:
-            return await work
-        finally:
-            self._patience.restart()
 
     async def handle_exception(self, error: Exception) -> str:
         """The reply to a failed command. Stock aiosmtpd answers 500, which would bounce the mail."""
@@ -124,7 +118,7 @@ class Connection(_Uninspected, SMTP):
         """End the transaction in hand, if any."""
 
     def _reset_timeout(self, duration: float | None = None) -> None:
-        self._patience.restart()
+        """aiosmtpd's timer is not used."""
 
     def _close(self) -> None:
         if self.transport and not self.transport.is_closing():
@@ -175,7 +169,7 @@ class Connection(_Uninspected, SMTP):
             elif name not in self.commands or not verb.isascii():
                 await self._refuse_unknown(name)
             else:
-                self._patience.restart()
+                self.patience.reset()
                 try:
                     await self.commands[name](self, argument.strip(" \t\r"))
                 except (ConnectionError, TLSSetupException):

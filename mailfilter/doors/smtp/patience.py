@@ -12,12 +12,14 @@ class Patience:
         self._deadline = math.inf
         self._timer: asyncio.TimerHandle | None = None
 
-    def restart(self) -> None:
-        self._deadline = self._loop.time() + self._seconds
-        if self._timer is None:
-            self._check()
+    def start(self) -> None:
+        """Unless it is running already."""
+        if self._deadline == math.inf:
+            self._deadline = self._loop.time() + self._seconds
+            if self._timer is None:
+                self._check()
 
-    def pause(self) -> None:
+    def reset(self) -> None:
         self._deadline = math.inf
 
     def cancel(self) -> None:

@@ -19,7 +19,8 @@ class Pool:
         self._hello = f"{'LHLO' if url.scheme == 'lmtp' else 'EHLO'} {name}"
         self._seconds = settings.next_hop_seconds
         self._tls = tls
-        self._idle: dict[Client, asyncio.TimerHandle] = {}
+        self._idle: dict[Client, float] = {}  # when each expires, the soonest first
+        self._timer: asyncio.TimerHandle | None = None
 
     async def open(self) -> Client:
         client = Client(self._seconds)
@@ -32,26 +33,28 @@ class Pool:
 
     def take(self) -> Client | None:
         """The connection used last, which may have gone stale."""
-        if not self._idle:
-            return None
-        client, expiry = self._idle.popitem()
-        expiry.cancel()
-        return client
+        return self._idle.popitem()[0] if self._idle else None
 
     def keep(self, client: Client) -> None:
-        loop = asyncio.get_running_loop()
-        if loop.time() - client.opened_at > _LIFE_SECONDS:
+        now = client.loop.time()
+        if now - client.opened_at > _LIFE_SECONDS:
             client.quit()
-        else:
-            self._idle[client] = loop.call_later(_IDLE_SECONDS, self._expire, client)
+            return
+        self._idle[client] = now + _IDLE_SECONDS
+        self._timer = self._timer or client.loop.call_later(_IDLE_SECONDS, self._expire)
 
     def close(self) -> None:
         while client := self.take():
             client.quit()
 
-    def _expire(self, client: Client) -> None:
-        del self._idle[client]
-        client.quit()
+    def _expire(self) -> None:
+        self._timer = None
+        for client, expiry in list(self._idle.items()):
+            if (remaining := expiry - client.loop.time()) > 0:
+                self._timer = client.loop.call_later(remaining, self._expire)
+                return
+            del self._idle[client]
+            client.quit()
 
     async def _greet(self, client: Client) -> None:
         greeting = await client.connect(self._address)

@@ -94,8 +94,8 @@ class ServerDelivery:
 
     async def _mail(self, client: Client, sender: Party, forwarded: dict[str, str]) -> str:
         self._client = client
-        commands = [*_xforward(client, forwarded), f"MAIL FROM:{_for(client, sender)}"]
-        return _expect(2, (await client.ask_all(commands))[-1])
+        reply = await client.ask_after(_xforward(client, forwarded), f"MAIL FROM:{_for(client, sender)}")
+        return _expect(2, reply)
 
 
 def _for(client: Client, party: Party) -> Party:

@@ -45,6 +45,7 @@ class Session(Connection):
     async def smtp_STARTTLS(self, arg: str) -> None:
         if self._tls_protocol:
             raise Refusal("503 5.5.1 TLS is already active")
+        self.patience.start()  # for the handshake
         await super().smtp_STARTTLS(arg)
 
     @syntax("XFORWARD attribute=value ...")
@@ -71,7 +72,7 @@ class Session(Connection):
         sender = parse_party(arg, "FROM:")
         self._transaction = Transaction(self.desk, self.route.hop, self._door, self.trusted)
         try:
-            reply = await self.working(self._transaction.start(sender, self._forwarded))
+            reply = await self._transaction.start(sender, self._forwarded)
         except Exception as error:
             reply = await self.handle_exception(error)
             self._set_rset_state()
@@ -81,7 +82,7 @@ class Session(Connection):
     async def smtp_RCPT(self, arg: str) -> None:
         if not self._transaction:
             raise Refusal("503 5.5.1 Send MAIL first")
-        await self.push(await self.working(self._transaction.add(parse_party(arg, "TO:"))))
+        await self.push(await self._transaction.add(parse_party(arg, "TO:")))
 
     @syntax("DATA")
     async def smtp_DATA(self, arg: str) -> None:
@@ -94,7 +95,7 @@ class Session(Connection):
         try:
             with Spool(self.desk.config.state) as message:
                 await self._receive(message, transaction)
-                replies = await self.working(transaction.finish(message))
+                replies = await transaction.finish(message)
         except ConnectionError:
             raise
         except Exception as error:
@@ -144,8 +145,8 @@ class Session(Connection):
             while decoder.rest is None:
                 if len(message) > CHUNK_BYTES:
                     await give_way()
-                self._reset_timeout()
                 text = decoder.feed(await self._read())
+                self.patience.reset()
                 transaction.check_size(len(message) + len(text))
                 try:
                     message.write(text)
