@@ -218,3 +218,8 @@ def test_the_subject_is_better_than_a_sentence_in_two_pieces():
         "Drivers bringing pallets of tinned goods to the northern depot after dark should not use gate two."
     )
     assert summary_of(text, 40, subject="Night deliveries") == "Night deliveries"
+
+
+@pytest.mark.parametrize(("subject", "topic"), [("Re: Hello!", ""), ("Re: Scanner", " [re: Scanner]")])
+def test_only_a_subject_that_names_something_is_a_topic(subject, topic):
+    assert summary_of("It works for me now", subject=subject) == f"It works for me now{topic}"

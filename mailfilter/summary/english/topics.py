@@ -25,6 +25,9 @@ _NAMES_SOMETHING = re.compile(".*(?:[kNT][kNV]|[kN][pf].*[kN]|N#)")  # one noun 
 # What is no plain word, waits for its noun, or needs an owner.
 _UNFIT = re.compile(r"[^\w '’&/.$%-]|['’]s?$| (?:its|their|his|her) ")
 _SUBJECT_HEAD = re.compile(r"re: .{12,}\w\w(?= (?:in|on|for|with|from|about|using|-) |[,(]| \()")
+_SAYS_NOTHING = re.compile(
+    r"re: (?:hi|hello|hey|notes?|thanks|question|help|fyi|info|stuff)\W*", re.IGNORECASE
+)
 _NEGATION = re.compile(r"\bnot?\b|n't", re.IGNORECASE)
 _WORD = re.compile(r"\w{3,}")
 
@@ -52,6 +55,8 @@ def left_out(sentences: list[tuple[Words, Weights]], line: str, room: int) -> st
 def subject_topic(subject: str, line: str, room: int) -> str:
     """For a line that says too little without the subject; "" if that adds nothing or does not fit."""
     topic = f"re: {bare_subject(subject)}"
+    if _SAYS_NOTHING.fullmatch(topic):
+        return ""
     if len(topic) > room:
         head = _SUBJECT_HEAD.match(topic, 0, room + len(" about "))
         topic = head[0] if head and len(head[0]) <= room and not _NEGATION.search(topic) else ""
