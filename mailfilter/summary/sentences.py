@@ -21,6 +21,7 @@ _DECORATION = re.compile(
 )
 _SUBJECT_TAGS = re.compile(r"(?:\[[^]]*\] ?|(?:re|fwd?|aw|sv) ?: ?)*", re.IGNORECASE)
 _REPLY_SUBJECT = re.compile(r"(?:\[[^]]*\] ?)?(?:re|aw|sv) ?[:：]", re.IGNORECASE)
+_UNSEEN_MARKS = re.compile("[\u034f\ufe00-\ufe0e]")  # printable, by Unicode's classes
 _LETTER = re.compile(r"[^\W\d_]")
 _PARTICLE = re.compile("(?![おごこそ])[ぁ-ん]")
 _CLEAR_END = re.compile(r"[.!?](?:(?<=[a-z]{4}\.)(?<!prox\.)(?: {1,2}(?=[A-Z][a-z ])|$)|(?<!\.)$)")
@@ -92,9 +93,10 @@ def split_sentences(lines: Iterable[str]) -> Iterator[Sentence]:
 
 def one_line(text: str) -> str:
     """Printable, with single spaces, and without the invisible characters that pad a preview line."""
+    text = text if text.isascii() else _UNSEEN_MARKS.sub("", text)
     if "  " not in text and text.isprintable():
         return text
-    text = " ".join(text.replace("\u034f", "").split())
+    text = " ".join(text.split())
     if not text.isprintable():
         visible = "".join([character for character in text if unicodedata.category(character) != "Cf"])
         text = printable(" ".join(visible.split()))

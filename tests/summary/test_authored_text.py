@@ -156,3 +156,7 @@ def test_spam_carries_no_links(text, link):
     summary = summarized(letter(text.format(link)), spam=True)
     assert "example" not in repr(summary).lower()
     assert "192" not in repr(summary)
+
+
+def test_an_unseen_mark_does_not_disguise_a_set_phrase():
+    assert "ご利用" not in summary_of(f"ご利用いただきあり\ufe09がとうございます。\n{YOTEI}")

@@ -223,3 +223,17 @@ def test_the_subject_is_better_than_a_sentence_in_two_pieces():
 @pytest.mark.parametrize(("subject", "topic"), [("Re: Hello!", ""), ("Re: Scanner", " [re: Scanner]")])
 def test_only_a_subject_that_names_something_is_a_topic(subject, topic):
     assert summary_of("It works for me now", subject=subject) == f"It works for me now{topic}"
+
+
+@pytest.mark.parametrize(
+    "text", ["The canteen closes early", "You received two parcels", "The ferry departs at noon"]
+)
+def test_a_short_sentence_needs_no_full_stop_to_beat_the_subject(text):
+    assert summary_of(text, subject="Some news").startswith(text)
+
+
+def test_two_nouns_that_share_a_third_are_not_parted():
+    text = (
+        "We have agreed to the sale of the wholesale gas and power business, which was announced in spring."
+    )
+    assert not any(summary.endswith(" gas") for summary in summaries_at_every_length(text))

@@ -7,7 +7,7 @@ from mailfilter.summary.english.wording import without_padding
 from mailfilter.summary.english.words import classify
 from mailfilter.summary.sentences import Sentence
 
-_VERB = re.compile("[xlzP!sv]|^[eg]|[kN][eV][dkN]")
+_VERB = re.compile("[xlzP!sv]|^[eg]|[kN][eV][dkN]|[sy]e|^[dD]A?k+[kVe](?:[ARo]|p.)")
 # Any word that a name or a row of figures would not have.
 _PLAIN_WORD = re.compile("[^N#Tt,;c*(k]|kk|^N?k")
 _UNFINISHED = re.compile("i[^,]*$|.*[dpftacuxhbi,;]$")  # "The link is", before a link

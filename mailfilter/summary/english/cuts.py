@@ -35,8 +35,9 @@ _CONDITION = re.compile("i(?![R,;#T]|$)")
 _INNER_CLAUSE = re.compile("[hbw]|[kN]s")
 _LIMIT_AHEAD = re.compile("[^,;hwbcu]*n")  # "on Monday only"
 _QUANTIFIED = re.compile("q[^xlv,ptw]*$")  # "all files", before "in the folder"
-_WAITS = re.compile(".[,t]k|,c.|pd#")  # perhaps a verb before its object; "for our 4th"
+_WAITS = re.compile(".[,t]k|,c.|pd#|,dk")  # perhaps a verb before its object; "for our 4th"; ", a plan"
 _OPENS_CLAUSE = re.compile("[cuB]p[^p]*$")  # "and for the rest", before "we"
+_PLURAL = re.compile(r"\w\w[^sui]s$")
 _LAST_VERB = re.compile(".*[veg]")
 
 # Nouns that say nothing without the phrase that follows.
@@ -105,7 +106,7 @@ def _may_go(words: Words, clause: Clause, verb: int, phrase: re.Match[str]) -> b
     texts, letters, _ = words
     cut = phrase.start()
     return bool(phrase["loose"]) or not (
-        (phrase["nouns"] and not texts[cut - 1].endswith("s"))  # "gas and power trading"
+        (phrase["nouns"] and not _PLURAL.search(texts[cut - 1]))  # "gas and power trading"
         or _NEGATION.search(letters, max(clause.start, verb - 4), cut)
         or _NEGATION.match(letters, clause.subject)
         or (not phrase[0] and _OPENS_CLAUSE.search(letters, verb, cut))
