@@ -44,7 +44,7 @@ _COURTESY = re.compile(
     r"|(?:please )?let (?:me|us) know(?: what you think| your thoughts)?\W*$"
     r"|(?:if|should) you have any (?:\w+ )?(?:questions|concerns)"
     r"|any (?:\w+ )?(?:help|advice|ideas?|thoughts|suggestions?)\b.{0,30}(?:appreciated|\?)"
-    r"|greetings from\b"
+    r"|greetings from\b|(?:hi|hello|dear) [\w. ]{1,25}[,!]$"
     r"|[^,;:]{0,30}(?:hop|wonder)\w* [^,;:]{0,35}help(?: me| us)?(?: out)?(?: because.*|\W*)$"
     r"|(?:my )?apologies\W*$"
     r"|my name is [\w. ]{3,30}\W*$|i have a question(?: \w+){0,2}\W*$"

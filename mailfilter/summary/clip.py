@@ -13,6 +13,10 @@ _ENGLISH_GUARD = re.compile(
     re.IGNORECASE,
 )
 
+_BEFORE_CLAUSE = re.compile(
+    r",(?= (?:so|but|which|though|although|because|since|and (?:I|we|it|the))\b)"
+    r"| (?=--? |because |while |but )"
+)
 _BEFORE_PHRASE = re.compile(
     r"[,;:](?= [^\d])|(?<!\d) (?=to |and |& )| (?=(?:in|on|at|for|with|from|by|about|that"
     r"|which|who|but|or|as|because|so|when|while|where|regarding|re|including|-)\b)|[，。；、]"
@@ -22,6 +26,7 @@ _BEFORE_PLAIN_WORD = re.compile(r" (?=[a-z])")
 _ANYWHERE = re.compile(r" |(?<=[\u0e00-\u0e7f\u4e00-\u9fff])(?=[\u0e00-\u0e7f\u4e00-\u9fff])")
 # The best first, each with the share of the room that it must fill.
 _ENGLISH_BREAKS = (
+    (_BEFORE_CLAUSE, 0.55),
     (_BEFORE_PHRASE, 0.55),
     (_OUTSIDE_NAME, 0.8),
     (_BEFORE_PHRASE, 0.4),
@@ -30,7 +35,8 @@ _ENGLISH_BREAKS = (
 )
 _DANGLING = re.compile(
     r"(?:,? (?:an?|the|this|your|my|its|their|I|we|you|&|re|but|so|can|was|has"
-    r"|of|to|in|on|at|for|with|from|by|and|or|as|that|if|is|are|will|have|been|[Dd]ue))+$"
+    r"|of|to|in|on|at|for|with|from|by|and|or|as|that|if|is|are|will|have|been|[Dd]ue"
+    r"|be|going|while|when|because|which|who|since))+$"
 )
 
 

@@ -190,6 +190,12 @@ def test_no_sentence_is_skipped_between_two_that_are_shown():
 @pytest.mark.parametrize(
     ("text", "chars", "expected"),
     [
+        ("Please be informed, the hall is closed.", 100, "The hall is closed"),
+        (
+            "WEEKLY FARES\n\nHello Sales Team!\n\nThe night ferry is half price.",
+            100,
+            "The night ferry is half price.",
+        ),
         ("Just a quick note to let you know that the hall is closed.", 100, "The hall is closed"),
         ("Attention all drivers: Please be aware that the yard is closed.", 100, "The yard is closed"),
         (
@@ -237,3 +243,8 @@ def test_two_nouns_that_share_a_third_are_not_parted():
         "We have agreed to the sale of the wholesale gas and power business, which was announced in spring."
     )
     assert not any(summary.endswith(" gas") for summary in summaries_at_every_length(text))
+
+
+def test_a_clip_would_rather_end_a_clause_than_start_the_next():
+    text = "You have won the first prize of our great spring draw, so from this moment on you are a rich man."
+    assert summary_of(text, 78, spam=True) == "You have won the first prize of our great spring draw…"

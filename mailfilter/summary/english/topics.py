@@ -59,7 +59,8 @@ def subject_topic(subject: str, line: str, room: int) -> str:
         return ""
     if len(topic) > room:
         head = _SUBJECT_HEAD.match(topic, 0, room + len(" about "))
-        topic = head[0] if head and len(head[0]) <= room and not _NEGATION.search(topic) else ""
+        fits = head and len(head[0]) <= room and head[0].count("(") == head[0].count(")")
+        topic = head[0] if head and fits and not _NEGATION.search(topic) else ""
     return topic if _new_terms(_WORD.findall(topic.lower()), line.lower()) else ""
 
 
