@@ -7,7 +7,11 @@ from mailfilter.text.words import normalize
 LINK = "[link]"
 
 _URL = r"(?:https?://|ftp://|www\.)([\w.-]*)[!#-;=?-~]*"
-_ASIDE = re.compile(rf" ?[<(\[] ?(?:{_URL}|mailto:[!-;=?-~]+) ?[>)\]]|^{_URL}|(?<=:) ?{_URL}$", re.I | re.A)
+_ASIDE = re.compile(
+    rf" ?(?:\( ?<|[<(\[]) ?(?:{_URL}|mailto:[!-;=?-~]+) ?(?:> ?\)|[>)\]])"
+    rf"|^{_URL}|(?<=:) ?{_URL}$",
+    re.I | re.A,
+)
 _INLINE = re.compile(rf"{_URL}(?<![.,;:!?)])", re.I | re.A)
 # Mail clients also make links of bare host names and of addresses.
 _LINKABLE = re.compile(

@@ -160,3 +160,10 @@ def test_spam_carries_no_links(text, link):
 
 def test_an_unseen_mark_does_not_disguise_a_set_phrase():
     assert "ご利用" not in summary_of(f"ご利用いただきあり\ufe09がとうございます。\n{YOTEI}")
+
+
+def test_a_link_in_two_pairs_of_brackets_leaves_neither_behind():
+    assert (
+        summary_of("The rota is on the wiki ( <https://example.org/rota>) now.")
+        == "The rota is on the wiki now."
+    )

@@ -248,3 +248,8 @@ def test_two_nouns_that_share_a_third_are_not_parted():
 def test_a_clip_would_rather_end_a_clause_than_start_the_next():
     text = "You have won the first prize of our great spring draw, so from this moment on you are a rich man."
     assert summary_of(text, 78, spam=True) == "You have won the first prize of our great spring draw…"
+
+
+def test_a_time_that_opens_the_next_clause_goes_with_it():
+    text = "I am running the new release and a few days ago, the sound from the front socket just died on me."
+    assert not any(summary.endswith("ago") for summary in summaries_at_every_length(text))

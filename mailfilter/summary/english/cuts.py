@@ -36,7 +36,7 @@ _INNER_CLAUSE = re.compile("[hbw]|[kN]s")
 _LIMIT_AHEAD = re.compile("[^,;hwbcu]*n")  # "on Monday only"
 _QUANTIFIED = re.compile("q[^xlv,ptw]*$")  # "all files", before "in the folder"
 _WAITS = re.compile(".[,t]k|,c.|pd#|,dk")  # perhaps a verb before its object; "for our 4th"; ", a plan"
-_OPENS_CLAUSE = re.compile("[cuB]p[^p]*$")  # "and for the rest", before "we"
+_OPENS_CLAUSE = re.compile("[cuB]p[^p]*$|cd?A?[LT]R$")  # "and for the rest", "and a week ago"
 _PLURAL = re.compile(r"\w\w[^sui]s$")
 _LAST_VERB = re.compile(".*[veg]")
 
@@ -105,6 +105,8 @@ def _keeps_conditions(letters: str, clause: Clause, cut: int) -> bool:
 def _may_go(words: Words, clause: Clause, verb: int, phrase: re.Match[str]) -> bool:
     texts, letters, _ = words
     cut = phrase.start()
+    if letters[cut] == "," and _OPENS_CLAUSE.search(letters, verb, cut):
+        return False
     return bool(phrase["loose"]) or not (
         (phrase["nouns"] and not _PLURAL.search(texts[cut - 1]))  # "gas and power trading"
         or _NEGATION.search(letters, max(clause.start, verb - 4), cut)
