@@ -1,8 +1,8 @@
 """Records messages in the history without ever delaying them.
 
-`record` only queues. A thread writes the queue once a second in a handful of statements, because each call
-into the database or the compressor hands the interpreter back and forth. While the database fails, entries
-wait in bounded memory; past that bound they are dropped, and counted.
+`record` only queues. A thread writes the queue at least once a second, in a handful of statements, because
+each call into the database or the compressor hands the interpreter back and forth. While the database fails,
+entries wait in bounded memory; past that bound they are dropped, and counted.
 """
 
 import logging
@@ -40,6 +40,7 @@ _ENTRY_OVERHEAD_BYTES = 2000
 _MAX_FIELD_CHARS = 300
 _MAX_RECIPIENTS = 10
 _WRITE_EVERY_SECONDS = 1.0
+_WORTH_WRITING = 64  # entries; a longer queue would keep taking fresh memory
 _CLOSE_SECONDS = 5.0
 _MAX_REFUSALS = 10
 
@@ -73,7 +74,8 @@ class Recorder:
         self._database: Database | None = None
         self._failing = False
         self._refusals = 0
-        self._closing = threading.Event()
+        self._closing = False
+        self._due = threading.Event()
         self._writer = threading.Thread(target=self._run, name="history", daemon=True)
         self._writer.start()
 
@@ -96,7 +98,8 @@ class Recorder:
 
     def close(self) -> None:
         """Writes what is waiting, if the database takes it within a few seconds."""
-        self._closing.set()
+        self._closing = True
+        self._due.set()
         self._writer.join(_CLOSE_SECONDS)
 
     def _enqueue(
@@ -133,6 +136,8 @@ class Recorder:
             )
             self._bytes_queued += _size(waiting)
             self._queue.append(waiting)
+            if len(self._queue) == _WORTH_WRITING:
+                self._due.set()
 
     def _by_owner(self, recipients: Sequence[str]) -> dict[str, list[str]]:
         users = self._config.users
@@ -145,7 +150,9 @@ class Recorder:
         return owners or {SITE: []}
 
     def _run(self) -> None:
-        while not self._closing.wait(_WRITE_EVERY_SECONDS):
+        while not self._closing:
+            self._due.wait(_WRITE_EVERY_SECONDS)
+            self._due.clear()
             self._flush()
         self._flush()
         self._disconnect()
