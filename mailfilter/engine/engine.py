@@ -21,11 +21,12 @@ from mailfilter.message.parse import parse
 from mailfilter.models import spam_score
 from mailfilter.models.folders import FolderModel
 from mailfilter.models.spam import SpamModel
+from mailfilter.models.stack import STACKED
 from mailfilter.models.tags import TagModel
 from mailfilter.store.owners import Layout
 from mailfilter.store.snapshots import Models, Snapshots
 
-BATCH = 16  # the arrays of more messages would not fit in the CPU's cache
+BATCH = STACKED
 EVIDENCE_SHOWN = 5
 
 log = logging.getLogger(__name__)

@@ -4,6 +4,7 @@ The model is refitted and stepped as often as one in service would be. It lives 
 """
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import repeat
 from typing import Any, TypeVar
 
 from mailfilter.features.groups import Vector
@@ -24,20 +25,33 @@ def replay(
     labels: Sequence[Hashable],
     fit: Callable[[list[Vector], list[Any]], Learner],
     block: int,
-    choose: Callable[[Sequence[Hashable]], list[int]] = window,
 ) -> Iterator[tuple[int, Learner]]:
-    """Each position after the first block, with the model that is to judge the message there.
+    """Each position after the first block, with the model that is to judge the message there."""
+    for positions, model in replay_blocks(vectors, labels, fit, block, window):
+        yield from zip(positions, repeat(model))
+
+
+def replay_blocks(
+    vectors: Sequence[Vector],
+    labels: Sequence[Hashable],
+    fit: Callable[[list[Vector], list[Any]], Learner],
+    block: int,
+    choose: Callable[[Sequence[Hashable]], list[int]],
+) -> Iterator[tuple[range, Learner]]:
+    """The positions of each block after the first, with the model that is to judge the messages there.
 
     `choose` picks the lessons of a fit.
     """
     fitted = 0
     positions = range(block, len(vectors))
     for position in with_progress(positions, len(positions), "replayed"):
-        if position % block == 0 and position - fitted >= REFIT_SHARE * fitted:
+        if position % block:
+            continue
+        if position - fitted >= REFIT_SHARE * fitted:
             chosen = choose(labels[:position])
             model = fit([vectors[index] for index in chosen], [labels[index] for index in chosen])
             fitted = position
-        elif position % block == 0:
+        else:
             for index in range(position - block, position):
                 model.learn(vectors[index], labels[index])
-        yield position, model
+        yield range(position, min(position + block, len(vectors))), model

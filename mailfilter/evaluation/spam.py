@@ -14,11 +14,12 @@ from mailfilter.config.spam import SpamSettings
 from mailfilter.evaluation import measures
 from mailfilter.evaluation.examples import Example
 from mailfilter.evaluation.measures import Curve, Flags, Quality
-from mailfilter.evaluation.replay import replay
+from mailfilter.evaluation.replay import replay_blocks
 from mailfilter.features.groups import Group
 from mailfilter.models import spam_score
 from mailfilter.models.loglinear import Floats
 from mailfilter.models.spam import SpamModel
+from mailfilter.models.stack import STACKED
 from mailfilter.models.window import newest_of_each
 
 HAM_LOSS = 0.001  # that a suggested threshold may cause
@@ -89,10 +90,15 @@ def _replayed(examples: Sequence[Example], groups: Iterable[Group], block: int) 
     labels = [example.spam for example in examples]
     choose = partial(newest_of_each, size=SpamModel.WINDOW)
     rows = []
-    for position, model in replay(vectors, labels, SpamModel.fit, block, choose):
-        score = spam_score.score(vectors[position], [model])
-        if not score.missing:
-            rows.append((position, score.log_odds, score.bayes, score.linear))
+    for places, model in replay_blocks(vectors, labels, SpamModel.fit, block, choose):
+        for first in places[::STACKED]:
+            batch = range(first, min(first + STACKED, places.stop))
+            scores = spam_score.score_all([vectors[place] for place in batch], [model])
+            rows += [
+                (place, each.log_odds, each.bayes, each.linear)
+                for place, each in zip(batch, scores, strict=True)
+                if not each.missing
+            ]
     positions, fused, bayes, linear = np.array(rows).reshape(-1, 4).T
     return _Scores(positions.astype(np.intp), fused, bayes, linear)
 

@@ -13,7 +13,7 @@ from mailfilter.features.groups import GROUP_COUNT, Group, Vector
 from mailfilter.models import bayes, calibration, loglinear
 from mailfilter.models.bayes import Counts
 from mailfilter.models.loglinear import Floats
-from mailfilter.models.stack import Stack
+from mailfilter.models.stack import STACKED, Stack
 from mailfilter.models.table import SLOTS, Rows, Table, slots_of
 
 # Word pairs say most about a text. Markup mostly says "this is a newsletter", many times over.
@@ -31,7 +31,6 @@ _PENALTY = loglinear.Penalty(l2=0.1)
 _ITERATIONS = 25
 _LEARNING_RATE = 1.0
 _CALIBRATION_SAMPLE = 500  # of each class
-_STACKED = 16
 
 MIN_LESSONS = 10  # of each class, before there are verdicts
 
@@ -161,7 +160,7 @@ class SpamModel:
 
 
 def _stacks(vectors: Sequence[Vector]) -> Iterator[Stack]:
-    return (Stack(vectors[first : first + _STACKED]) for first in range(0, len(vectors), _STACKED))
+    return (Stack(vectors[first : first + STACKED]) for first in range(0, len(vectors), STACKED))
 
 
 def missing_lessons(ham: int, spam: int) -> str:

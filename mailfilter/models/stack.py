@@ -11,6 +11,8 @@ import numpy as np
 from mailfilter.features.groups import GROUP_COUNT, GROUP_SHIFT, Vector
 from mailfilter.models.loglinear import Floats
 
+STACKED = 16  # the arrays of more vectors would not fit in the CPU's cache
+
 
 class Stack:
     def __init__(self, vectors: Sequence[Vector]) -> None:
