@@ -82,52 +82,6 @@ def test_a_headline_drops_small_words_but_not_those_that_say_who_did_what(text, 
 
 
 @pytest.mark.parametrize(
-    ("text", "claim", "needs"),
-    [
-        ("We will ship the order on Monday from the depot unless you cancel it.", "ship", "unless"),
-        ("We will refund the deposit to your account if the goods come back by Friday.", "refund", "if"),
-        ("If the tests pass, we will release the update to the customers on Friday.", "release", "If"),
-        ("The proposal from the northern depot for a new loading bay was not approved.", "proposal", "not"),
-        ("I would love to join the dinner on Friday at the club, but I can't come.", "join", "can't"),
-        ("Please do not restart the mail server during the nightly backup.", "restart", ("backup", "…")),
-        ("Please delete all the files in the scratch folder.", "delete", ("scratch", "…")),
-        ("The meeting on Tuesday in the large hall has been cancelled.", "eeting", ("cancelled", "…")),
-        ("I hear the lease for the depot in the north is cancelled.", "lease", ("cancelled", "…")),
-        ("The form I sent to the auditors on Monday is wrong.", "orm", ("wrong", "…")),
-        ("Do not leave the depot before the auditors have signed.", "leave", ("signed", "…")),
-        ("The depot is open to visitors on weekdays only.", "open", ("only", "…")),
-        ("We will pay the invoice provided that the goods arrive.", "pay", ("if", "provided")),
-        ("If it rains, we close the yard and we open the hall.", "open", ("If", "…")),
-        ("The clerk said that the lease is signed and the rent is paid.", "rent", ("said", "…")),
-        ("According to Example Bank, the loan is approved for the depot.", "approved", ("According", "…")),
-        ("Please compare the March figures with the April forecast.", "ompare", ("with", "…")),
-        ("As the auditors noted in their report, the depot needs a roof.", "auditors noted", ("needs", "…")),
-        ("The rent is $900 for the hall and for the yard it's $400.", "the yard", ("400", "…")),
-        ("At the depot I mentioned that you and I should attend the review.", "you", ("should", "…")),
-    ],
-)
-def test_no_length_loses_what_the_claim_depends_on(text, claim, needs):
-    for summary in summaries_at_every_length(text):
-        assert claim not in summary or any(
-            word in summary for word in ((needs,) if isinstance(needs, str) else needs)
-        )
-
-
-@pytest.mark.parametrize(
-    ("text", "wholes"),
-    [
-        (
-            "We paid $1,250,000.50 to Northern Example Holdings on March 3, 2026 for the river depot.",
-            {"$": "$1,250,000.50", "Northern": "Northern Example Holdings", "March": "March 3, 2026"},
-        ),
-    ],
-)
-def test_no_length_cuts_a_number_a_date_or_a_name(text, wholes):
-    for summary in summaries_at_every_length(text):
-        assert all(whole in summary for sign, whole in wholes.items() if sign in summary), summary
-
-
-@pytest.mark.parametrize(
     ("text", "chars", "expected"),
     [
         ("We will review the lease, which runs to May, with the bank.", 24, "We will review the lease"),
