@@ -3,6 +3,7 @@
 import re
 
 from mailfilter.summary.english.words import Words
+from mailfilter.summary.pattern_table import PatternTable
 
 _PREAMBLE = re.compile(
     r"(?:(?:also|and|so|well|anyway|ok|okay|(?:once )?again|you know|fyi|btw|by the way|in addition"
@@ -46,8 +47,7 @@ _OPENINGS = {
     r"|i would like to ": "I'd like to ",
     r"thanks to (?=[^,]+, (?:we|our|the)\b)": "Because of ",
 }
-_OPENING = re.compile("|".join(f"({pattern})" for pattern in _OPENINGS), re.IGNORECASE)
-_REPLACEMENTS = list(_OPENINGS.values())
+_OPENING = PatternTable(_OPENINGS, re.IGNORECASE)
 
 _TRAILING_OFF = re.compile(r" ?\.{3,} ?(?=\w)")
 # As Lotus Notes and Outlook put it.
@@ -87,8 +87,9 @@ _IMPLIED = {
     r"P(?<![^,;c]P)(?=v)": "please",
     r"r(?<=[sxzl]r)(?!n)": "also just very really actually basically currently simply definitely certainly",
 }
-_IMPLIED_PLACES = re.compile("|".join(f"({pattern})" for pattern in _IMPLIED))
-_IMPLIED_WORDS = [{f" {word}" for word in words.split()} for words in _IMPLIED.values()]
+_IMPLIED_WORDS = PatternTable(
+    {place: {f" {word}" for word in words.split()} for place, words in _IMPLIED.items()}
+)
 _SHORT_FORMS = {" and": " &", " regarding": " re"}
 # "A few" and "few" are opposites, and "twice a day" or "a third" needs its article.
 _NEEDS_THE_WORD_BEFORE = re.compile(
@@ -114,8 +115,8 @@ def without_padding(sentence: str) -> str:
     sentence = _WORDY.sub(_plainer, sentence)
     if preamble := _PREAMBLE.match(sentence):
         sentence = sentence[preamble.end() :]
-    if (opening := _OPENING.match(sentence)) and opening.lastindex:
-        return _REPLACEMENTS[opening.lastindex - 1] + sentence[opening.end() :]
+    if opening := _OPENING.pattern.match(sentence):
+        return _OPENING.value_of(opening) + sentence[opening.end() :]
     return sentence
 
 
@@ -133,10 +134,10 @@ def as_headline(words: Words) -> list[str]:
     """The text of each word; "" for those that a headline leaves to the reader."""
     texts, letters, _ = words
     short = list(map(_SHORT_FORMS.get, texts, texts))
-    for match in _IMPLIED_PLACES.finditer(letters):
+    for match in _IMPLIED_WORDS.pattern.finditer(letters):
         start, end = match.span()
         found = map(str.lower, texts[start:end]) if start == 0 else texts[start:end]
-        implied = _IMPLIED_WORDS[(match.lastindex or 0) - 1].issuperset(found)
+        implied = _IMPLIED_WORDS.value_of(match).issuperset(found)
         if implied and letters[start] == "x":  # only the first clause can do without its verb
             implied = not _EARLIER_CLAUSE.search(letters, 0, start)
         if implied and end < len(texts) and not _NEEDS_THE_WORD_BEFORE.match(texts[end]):

@@ -6,6 +6,7 @@ from enum import IntEnum, auto
 from msgspec import Struct
 
 from mailfilter.summary.japanese.morphemes import Morpheme
+from mailfilter.summary.pattern_table import PatternTable
 
 
 class Role(IntEnum):
@@ -78,8 +79,7 @@ _COMPOUND_PARTICLES = {
     r"に(?:よ(?:り|って)|おいて[はも]?|伴(?:い|って)|基づ(?:き|いて)|[わ渡]た?(?:り|って)|かけて|先立ち)"
     r"|を(?:通じて?|もって)": Role.SETTING,
 }
-_COMPOUND_PARTICLE = re.compile("|".join(f"({pattern})" for pattern in _COMPOUND_PARTICLES))
-_COMPOUND_ROLES = list(_COMPOUND_PARTICLES.values())
+_COMPOUND_PARTICLE = PatternTable(_COMPOUND_PARTICLES)
 _NEEDS_A_VERB = (Role.SUBJECT, Role.OBJECT, Role.GOAL, Role.SETTING, Role.TIME)
 _CONDITION = re.compile(r"(?:[えけげせてねべめれ]ば|[ただ]ら|なら|ないと|[てで]も|次第)$")
 _CLAUSE_NOUNS = {
@@ -165,10 +165,10 @@ def _qualifier_length(classes: str, texts: list[str]) -> int:
 
 def _joins(previous: Bunsetsu, verb: str, comma: bool) -> bool:
     """Adds a verb to the bunsetsu before it, if the two make one particle."""
-    particle = None if previous.comma else _COMPOUND_PARTICLE.fullmatch(previous.text[-1:] + verb)
-    if not (particle and particle.lastindex):
+    particle = None if previous.comma else _COMPOUND_PARTICLE.pattern.fullmatch(previous.text[-1:] + verb)
+    if not particle:
         return False
-    role = _COMPOUND_ROLES[particle.lastindex - 1]
+    role = _COMPOUND_PARTICLE.value_of(particle)
     if previous.predicate and particle[0][0] == "と":
         role = Role.RELATIVE if role is Role.GENITIVE else Role.CLAUSE
     previous.text += verb

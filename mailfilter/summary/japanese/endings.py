@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from mailfilter.summary.japanese.bunsetsu import SUBJECTS, Bunsetsu, Role
 from mailfilter.summary.japanese.wording import NEGATION
+from mailfilter.summary.pattern_table import PatternTable
 
 _TURNED_OUT = re.compile(r"(?:(?:わか|分か|判)(?:った|りました|り)|判明した?|明らか[にと]なった)$")
 _ANNOUNCED = re.compile(r"(?:発表|公表|表明|明らかに)し(?:た|ました|ている|ています)$")
@@ -24,8 +25,7 @@ _SHORTER = {
     r"^亡くなった$": "死去",
     r"^明らかにした$": "公表",
 }
-_ENDING = re.compile("|".join(f"({pattern})" for pattern in _SHORTER))
-_REPLACEMENTS = list(_SHORTER.values())
+_ENDING = PatternTable(_SHORTER)
 
 # A clause can be closed off as a fact only if nothing after it doubts it or makes it someone's claim.
 _DOUBT = re.compile(
@@ -103,8 +103,8 @@ def as_headline(chunks: list[Bunsetsu], index: int, predicate: str) -> tuple[int
             return index - 1, noun
         if _BECAME.fullmatch(rest):
             return index - 1, noun + "に"
-    if (ending := _ENDING.search(predicate)) and ending.lastindex:
-        return index, predicate[: ending.start()] + _REPLACEMENTS[ending.lastindex - 1]
+    if ending := _ENDING.pattern.search(predicate):
+        return index, predicate[: ending.start()] + _ENDING.value_of(ending)
     return index, predicate
 
 

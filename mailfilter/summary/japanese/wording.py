@@ -2,6 +2,8 @@
 
 import re
 
+from mailfilter.summary.pattern_table import PatternTable
+
 NEGATION = re.compile(
     r"な(?:い|かっ|く(?![なと])|けれ)|ません|[かがさたなばまらわえきけせてめれ]ず"
     r"|未[^明来成]|不[可要]|以外|のみ|だけ(?![るまれな])|除[きく]"
@@ -88,8 +90,7 @@ _CEREMONIOUS_ENDINGS = {
     "し、ご連絡しました": "しました",
     "とのことで(?:す|した)": "とのこと",
 }
-_CEREMONIOUS = re.compile("|".join(f"({pattern})$" for pattern in _CEREMONIOUS_ENDINGS))
-_PLAIN_ENDINGS = list(_CEREMONIOUS_ENDINGS.values())
+_CEREMONIOUS = PatternTable({f"(?:{ending})$": plain for ending, plain in _CEREMONIOUS_ENDINGS.items()})
 # "予定していた会議ですが、" brings up a topic, and does not contrast it.
 _BROUGHT_UP = re.compile("^([^、]{2,40}た[一-鿿ァ-ー]{2,12})ですが、")
 
@@ -103,8 +104,8 @@ def plainly(sentence: str) -> str:
     sentence = _WORDY.sub(_reworded, _without_padding(sentence)).strip(" .!:;,。！．、：")
     if "ですが、" in sentence:
         sentence = _BROUGHT_UP.sub(r"\1は、", sentence)
-    if (ending := _CEREMONIOUS.search(sentence, len(sentence) - 20)) and ending.lastindex:
-        return sentence[: ending.start()] + _PLAIN_ENDINGS[ending.lastindex - 1]
+    if ending := _CEREMONIOUS.pattern.search(sentence, len(sentence) - 20):
+        return sentence[: ending.start()] + _CEREMONIOUS.value_of(ending)
     return sentence
 
 
