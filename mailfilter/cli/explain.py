@@ -37,15 +37,14 @@ def run(args: Namespace, config: Config) -> int:
     def explanation(name: str, raw: bytes) -> str:
         message = parse(raw)
         features = engine.extract(message)
-        assessment = engine.assess(raw, owner)
+        judgement = engine.judge(message, features, owner)
+        assessment = engine.route(message, features, judgement, owner)
         is_spam = assessment.verdict == "spam"
         words, corpus = features.tokens(WORD), engine.corpus(owner)
         sections = {
             name: [f"From:    {message.header('from')}", f"Subject: {message.subject}"],
             "Verdict": _verdict(assessment),
-            "Evidence (log-odds; + is toward spam)": _evidence(
-                engine.judge(message, features, owner), features, max(args.features, 0)
-            ),
+            "Evidence (log-odds; + is toward spam)": _evidence(judgement, features, max(args.features, 0)),
             f"Folder: {assessment.folder}": _folders(assessment),
             "Summary": explain_summary(message, words, corpus, config.summary, spam=is_spam),
         }

@@ -84,6 +84,23 @@ class Engine:
     def judge(self, message: Message, features: Features, owner: str) -> Judgement:
         return self._judge(message, spam_score.score(features.vector, self._spam_layers(owner)))
 
+    def route(self, message: Message, features: Features, judgement: Judgement, owner: str) -> Assessment:
+        is_spam = judgement.verdict == "spam"
+        # The site's folders are somebody's own, and a site with users cannot know whose mail this is.
+        is_anyones = owner == SITE and self._config.users.configured
+        models = _NO_MODELS if is_anyones else self._snapshots.get(owner)
+        folder, ranked = models.folders.route(features.vector, models.gone, self._config.folders)
+        return Assessment(
+            verdict=judgement.verdict,
+            log_odds=judgement.log_odds,
+            bayes_log_odds=judgement.score.bayes,
+            reason=judgement.reason,
+            folder=models.junk if is_spam else folder,
+            folders=tuple(map(Choice._make, ranked)),
+            tags=() if is_spam else models.tags.suggest(features.vector),
+            message=message,
+        )
+
     def corpus(self, owner: str) -> LearnedCorpus:
         return LearnedCorpus(self._spam_layers(owner))
 
@@ -105,7 +122,7 @@ class Engine:
         messages = [parse(mail.raw, mail.envelope_sender, to_keep=describe) for mail in batch]
         features = self.extract.all(messages)
         judgements = list(map(self._judge, messages, self._scores(features, owners)))
-        assessments = list(map(self._routed, messages, features, judgements, owners))
+        assessments = list(map(self.route, messages, features, judgements, owners))
         if not describe:
             return assessments
         assessments = [
@@ -122,23 +139,6 @@ class Engine:
             owner: iter(spam_score.score_all(own, self._spam_layers(owner))) for owner, own in vectors.items()
         }
         return [next(scores[owner]) for owner in owners]
-
-    def _routed(self, message: Message, features: Features, judgement: Judgement, owner: str) -> Assessment:
-        is_spam = judgement.verdict == "spam"
-        # The site's folders are somebody's own, and a site with users cannot know whose mail this is.
-        is_anyones = owner == SITE and self._config.users.configured
-        models = _NO_MODELS if is_anyones else self._snapshots.get(owner)
-        folder, ranked = models.folders.route(features.vector, models.gone, self._config.folders)
-        return Assessment(
-            verdict=judgement.verdict,
-            log_odds=judgement.log_odds,
-            bayes_log_odds=judgement.score.bayes,
-            reason=judgement.reason,
-            folder=models.junk if is_spam else folder,
-            folders=tuple(map(Choice._make, ranked)),
-            tags=() if is_spam else models.tags.suggest(features.vector),
-            message=message,
-        )
 
     def _summarized(
         self,
