@@ -58,7 +58,7 @@ class Classifier:
         return {name: count for name, count in zip(self.names, self.counts.tolist(), strict=True) if count}
 
     def scores(self, inputs: Inputs) -> Floats:
-        return self.weights.scores(*self.weights.find(inputs), len(self.names)) + self.recipe.offset
+        return self._scores(*self.weights.find(inputs))
 
     def learn(self, inputs: Inputs, labels: Collection[str]) -> None:
         self._admit(labels)
@@ -67,7 +67,7 @@ class Classifier:
         self.weights = self.weights.with_seen(inputs.keys)
         rows, amounts = self.weights.find(inputs)
         move = loglinear.step(
-            self.scores(inputs), targets, self.recipe.reach, exclusive=self.recipe.exclusive
+            self._scores(rows, amounts), targets, self.recipe.reach, exclusive=self.recipe.exclusive
         )
         change = self._first_lifts(rows, targets) + self._change(rows, amounts, move)
         self.weights = self.weights.plus(rows, change, _LEAST_NEW_WEIGHT).bounded()
@@ -77,9 +77,12 @@ class Classifier:
         targets = self._targets(labels)
         self.counts = (self.counts - targets).clip(min=0)
         rows, amounts = self.weights.find(inputs)
-        scores = self.scores(inputs)
+        scores = self._scores(rows, amounts)
         move = loglinear.step_back(scores, targets, self.recipe.reach, exclusive=self.recipe.exclusive)
         self.weights = self.weights.plus(rows, self._change(rows, amounts, move), np.inf).without_seen(rows)
+
+    def _scores(self, rows: Indices, amounts: Floats) -> Floats:
+        return self.weights.scores(rows, amounts, len(self.names)) + self.recipe.offset
 
     def _admit(self, labels: Collection[str]) -> None:
         """Gives each new label a column."""
