@@ -77,14 +77,12 @@ def _take_hidden(body: LexborNode, sheet: str) -> list[str]:
     for node in body.css("[style],[color],[hidden]")[:_MAX_STYLED_ELEMENTS]:
         attributes = node.attributes
         effect = _effect_of((attributes.get("style") or f"color:{attributes.get('color')}")[:1000])
-        if "hidden" in attributes or (
-            effect
-            and (
-                effect is _Effect.HIDDEN
-                # Layout cells have a tiny font too, and their children set it back.
-                or (effect is _Effect.TINY and "font-size" not in (node.inner_html or ""))
-                or (effect is _Effect.WHITE and not is_painted and _is_on_white(node))
-            )
+        if (
+            "hidden" in attributes
+            or effect is _Effect.HIDDEN
+            # Layout cells have a tiny font too, and their children set it back.
+            or (effect is _Effect.TINY and "font-size" not in (node.inner_html or ""))
+            or (effect is _Effect.WHITE and not is_painted and _is_on_white(node))
         ):
             hidden.append(node)
     texts = []
