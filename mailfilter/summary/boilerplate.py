@@ -9,6 +9,7 @@ _GREETING = re.compile(
     r"|estimad[oa/]+|prezad[oa]|cher)\b"
     r"(?:,? (?:(?:Mr|Ms|Mrs|Dr)\. )?(?:[^\s,:;!]{1,60} ){0,3}?[^\s,:;!]{1,60}?)??"
     r"(?: ?[,:;!]+(?: [A-Z]\w+[,.!:](?!\S))?\s*| ?[-–—.]+(?:\s+|$)|\s\s+|$)"
+    r"|(?i:hi|hello)(?: all| everyone)? (?=I\b)"
 )
 _NAME = r"[A-Z][A-Za-z.']{0,20}"
 _ADDRESSEE = re.compile(
@@ -16,8 +17,9 @@ _ADDRESSEE = re.compile(
     r"|In|On|At|By|For|From|If|After|Before|Until)\b)"
     r"(?:(?i:folks|all|team|everyone|guys)[,:] |"
     rf"(?:To (?:all|everyone)|{_NAME}(?:(?: ?[/&] ?|,? and |, | ){_NAME}){{0,2}})"
-    r"(?: ?(?:[,:;]|[-–—]+)(?:$|\s\s+)|: (?=(?i:please|attached|can you|could you)\b)|(?:,| ?[-–—]+) "
-    r"(?=(?i:i|we|you|it|my|our|please|can|could|would|do|did|here|there|this|the|attached|thanks?|just|per|if)\b)))"
+    r"(?: ?(?:[,:;]|[-–—]+)(?:$|\s\s+)|(?:,| ?[-–—]+) "
+    r"(?=(?i:i|we|you|it|my|our|please|can|could|would|do|did|here|there|this|the|attached|thanks?|just|per|if)\b)"
+    r"|(?<!ed): (?=(?:I|There|Here|(?i:please|attached|enclosed|can you|could you))\b)))"
 )
 _SIGN_OFF = re.compile(
     r"(?:(?:best|kind|warm|warmest|many|with|thanks (?:and|&)) )*"

@@ -49,7 +49,7 @@ _ENGLISH_END = re.compile(
     r"[.!?。！？](?:(?<=[。！？])|[.!?\"')”]{0,4} (?=[^a-z]|(?<=[a-z]{3}[.?!] ))"
     r"|(?<=[a-z]{3}[.?])(?=[A-Z][a-z]+ ))"  # the space was forgotten
 )
-_LOST_BREAK = re.compile(rf" (?=[A-Y])(?<![,:;-] )(?={_OPENER})")
+_LOST_BREAK = re.compile(rf" (?=[A-Y])(?<![,:;-] )(?<!Thank )(?={_OPENER})")
 _ABBREVIATION = re.compile(
     r"(?:(?:[A-Z]\.)*[A-Z]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|Corp|Co"
     r"|Ltd|Dept|No(?=\. \S*\d)|Mt|vs|re|approx|[Ee]xt|e\.?g|i\.?e|cf"

@@ -16,10 +16,12 @@ from mailfilter.summary.ranking import Analysis, Ranked, analyse, rank
 from mailfilter.summary.sentences import Sentence, bare_subject, is_japanese
 from mailfilter.summary.weights import Corpus, RememberedCorpus
 
-_WORDS_COUNTED = 100
-_JAPANESE_WORDS_COUNTED = 600  # most of them are particles and endings
+_SAMPLE = 200  # characters, from which to guess a text's language
+WORDS_COUNTED = 100
+JAPANESE_WORDS_COUNTED = 600  # most of them are particles and endings
 # How much text is read, as a multiple of the summary's length. With Lead, later text almost never wins.
 _NEAR, _FURTHER, _FAR = 0.8, 2.5, 6
+_FOR_TOPICS = 2  # times as far, if no subject names one
 
 Line = japanese_line.Line | english_line.Line
 Working = tuple[list[Ranked], Line]
@@ -100,9 +102,11 @@ def work_out(message: Message, words: bytes, corpus: Corpus, settings: SummarySe
 def _openings(
     messages: list[Message], reach: float, settings: SummarySettings, chars: int | None
 ) -> list[_Opening]:
-    enough = int(reach * max(chars or 0, settings.chars))
     openings = []
-    for sentences in [candidates(message, spam=False, enough=enough) for message in messages]:
+    for message in messages:
+        wants_topics = reach == _NEAR and not message.subject and not is_japanese(message.text[:_SAMPLE])
+        enough = int(reach * max(chars or 0, settings.chars) * (_FOR_TOPICS if wants_topics else 1))
+        sentences = candidates(message, spam=False, enough=enough)
         japanese = 2 * sum([sentence.japanese for sentence in sentences]) >= len(sentences)
         may_go_on = reach == _NEAR and sum([len(sentence.text.encode()) for sentence in sentences]) > enough
         openings.append(_Opening(sentences, japanese, [] if japanese else analyse(sentences), may_go_on))
@@ -121,7 +125,7 @@ def _work_out(
     if not sentences:
         return [], english_line.Line("", [])
     limit = chars or (settings.japanese_chars if japanese else settings.chars)
-    most = _JAPANESE_WORDS_COUNTED if japanese else _WORDS_COUNTED
+    most = JAPANESE_WORDS_COUNTED if japanese else WORDS_COUNTED
     counted = words.split(maxsplit=most)[:most]
     ranker = partial(rank, message=message, words=counted, corpus=corpus, settings=settings)
     if japanese:

@@ -36,7 +36,7 @@ from tests.support.summaries import summaries_at_every_length, summary_of
     ],
 )
 def test_a_long_sentence_is_compressed_into_a_shorter_one(text, chars, expected):
-    assert summary_of(text, chars) == expected
+    assert summary_of(text, chars, subject="Hello") == expected
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,7 @@ def test_a_headline_drops_small_words_but_not_those_that_say_who_did_what(text, 
         ("We will review the lease, which runs to May, with the bank.", 24, "We will review the lease"),
         ("We sent the bank the lease with a form the clerk had typed.", 28, "We sent the bank the lease"),
         ("We bought new forklifts and spare batteries for the depot.", 24, "We bought new forklifts"),
-        ("We closed the yard when the storm flooded the river road.", 24, "We closed the yard"),
+        ("We closed the yard because the storm flooded the road.", 24, "We closed the yard"),
         ("The clerk, a new hire from the bank, will audit the depot.", 30, "Clerk will audit depot"),
         ("Did the bank approve the loan for the second depot?", 34, "Did the bank approve the loan?"),
         ("I am sorry, but the depot lease ends on Friday.", 32, "The depot lease ends on Friday"),

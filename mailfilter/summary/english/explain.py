@@ -3,20 +3,25 @@
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
-from mailfilter.summary.english.clauses import clauses
-from mailfilter.summary.english.compress import Excerpt
-from mailfilter.summary.english.cuts import cuts
+from mailfilter.summary.english.excerpts import Excerpt
+from mailfilter.summary.english.guards import may_break_off, may_start, may_stop
+from mailfilter.summary.english.tags import Tag
 from mailfilter.summary.weights import Weights, passage_score
 
 
 def tree(excerpt: Excerpt, weights: Weights) -> Iterator[str]:
-    """Each main clause, with its opening phrase and the chain of its later phrases under it."""
-    texts, letters, terms = words = excerpt.analysis.words
-    for clause in clauses(words):
-        starts = clause.starts(letters)
-        places = sorted({*starts, *cuts(words, clause, clause.stop), clause.stop})
-        for start, end in pairwise(places):
-            depth = abs(places.index(start) - places.index(starts[-1]))
-            mark = "+" if excerpt.start <= start < excerpt.end else " "
-            score = passage_score([weights[term] for term in chain(*terms[start:end])])
-            yield f"{mark} {score:7.2f}  {'  ' * depth}{''.join(texts[start:end]).strip()}"
+    """Each part that can open a line, with the chain of its later phrases under it."""
+    reading = excerpt.cutter.reading
+    texts, _, terms, _ = reading.analysis.words
+    starts = {0, *(place for place in reading.places(Tag.START) if may_start(reading, place))}
+    stops = {
+        place
+        for place in reading.places(Tag.STOP)
+        if may_break_off(reading, place) and may_stop(reading, place)
+    }
+    depth = 0
+    for start, stop in pairwise(sorted({*starts, *stops, excerpt.stop, len(texts)})):
+        depth = 0 if start in starts else 1 if reading.tags[Tag.LOOSE][start] else depth + 1
+        mark = "+" if excerpt.start <= start < excerpt.stop else " "
+        score = passage_score([weights[term] for term in chain(*terms[start:stop])])
+        yield f"{mark} {score:7.2f}  {'  ' * depth}{''.join(texts[start:stop]).strip()}"

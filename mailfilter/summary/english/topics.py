@@ -1,85 +1,97 @@
-"""Topics for the brackets behind a line. They claim only that the message mentions them."""
+"""Topics for the brackets behind a line, in mail that has no subject to name one.
+
+They claim only that the message mentions them.
+"""
 
 import re
 from collections.abc import Iterator
-from itertools import chain
-from typing import AnyStr
+from operator import itemgetter
+from typing import NamedTuple
 
-from mailfilter.summary.english.words import Words
-from mailfilter.summary.sentences import bare_subject
+import numpy as np
+
+from mailfilter.summary.english.clues import prominence
+from mailfilter.summary.english.excerpts import Cutter
+from mailfilter.summary.english.plan import Plan, followed
+from mailfilter.summary.english.reading import Reading
+from mailfilter.summary.english.tagger import tagger
+from mailfilter.summary.english.tags import Tag
 from mailfilter.summary.weights import Weights
 
+_CANDIDATES = 6
 _MOST = 2  # more would be a heap of keywords
-SHORTEST = 9  # characters
-_DECAY = 0.4  # a sentence's topics count this much of the one before it
+_COST = 0.1  # a line reads better without one
+_GREATEST_SHARE = 0.6  # of the line
 
-# "new rota", "Room 4", "May 5 review", "Smith & Sons", "roof and wall repairs"
-_NOUNS = r"A?(?:[kN][kNV]{0,5}#?|T#?[kN]{1,4}|#[kN]{2,4})(?:(?<=N)cN{1,3}|(?<=[dpfA]k)ck{1,3}(?![dDmy]))?"
-# Nouns, where a verb of unknown class is unlikely to stand, and a phrase that may belong to them.
-_PHRASE = re.compile(
-    rf"(?=[AkNT#])(?:(?<=[dpf])|(?<=[aveg])(?![kN]V)|(?<![^t,;x])(?=NN))({_NOUNS})(?![kNV#j]|c[kN])"
-    rf"(?:[pf]d?({_NOUNS})(?![kNV#fj]|c[kN]))?"
-)
-_LINKS = (" of", " for", " on", " about", " regarding")
-_NAMES_SOMETHING = re.compile(".*(?:[kNT][kNV]|[kN][pf].*[kN]|N#)")  # one noun is too vague
 # What is no plain word, waits for its noun, or needs an owner.
-_UNFIT = re.compile(r"[^\w '’&/.$%-]|['’]s?$| (?:its|their|his|her) ")
-_SUBJECT_HEAD = re.compile(r"re: .{12,}\w\w(?= (?:in|on|for|with|from|about|using|-) |[,(]| \()")
-_SAYS_NOTHING = re.compile(
-    r"re: (?:hi|hello|hey|notes?|thanks|question|help|fyi|info|stuff)\W*", re.IGNORECASE
+_UNFIT = re.compile(r"[^\w '’&/.$%-]|(?:['’]s?| of| and| &| -)$| (?:its|their|his|her|this|these) ")
+# A date or a time says nothing alone, and may be only half of one.
+_WHEN = re.compile(
+    r"(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\w{0,6}\.?(?: \d\w*)?$|\w+day\b"
+    r"|[^A-Za-z]*(?i:[ap]\.?m\.?)?$"
 )
-_NEGATION = re.compile(r"\bnot?\b|n't", re.IGNORECASE)
-_WORD = re.compile(r"\w{3,}")
 
 
-def left_out(sentences: list[tuple[Words, Weights]], line: str, room: int) -> str:
-    """The weightiest noun phrases that are mostly new to the line; "" if none fits."""
-    shown = line.lower().encode()
-    found = []
-    for place, (words, weights) in enumerate(sentences):
-        for start, end in _noun_phrases(words):
-            terms = list(chain(*words.terms[start:end]))
-            if new := _new_terms(terms, shown):
-                text = "".join(words.texts[start:end]).replace(" the ", " ")[1:]
-                found.append((sum(map(weights.__getitem__, new)) * _DECAY**place, text, terms))
+class _Topic(NamedTuple):
+    text: str
+    keys: set[bytes]
 
+    def is_new(self, shown: set[bytes]) -> bool:
+        return 2 * len(self.keys - shown) >= len(self.keys)
+
+
+def with_topics(plan: Plan, sentences: list[Cutter], weights: list[Weights], limit: int) -> Plan:
+    """The line gives up its small words, and then its last ones, for a topic that is worth more."""
+    worths = _worths([sentence.reading for sentence in sentences], weights)
+    sources = [sentence.reading for sentence in sentences if sentence.is_sentence or sentence is sentences[0]]
+    found = [(_worth(topic.keys, worths), topic) for source in sources for topic in _noun_phrases(source)]
+    topics = [topic for _, topic in sorted(found, key=itemgetter(0), reverse=True)[:_CANDIDATES]]
+
+    plans, reserves = [plan], [0]
+    for topic in [topic for topic in topics if topic.is_new(plan.keys)][:_MOST]:
+        reserves.append(reserves[-1] + len(f" [{topic.text}]"))
+    for reserve in reserves:
+        if reserve < _GREATEST_SHARE * limit and (first := plan.excerpts[0].cutter.best(limit - reserve)):
+            shorter = followed(first, sentences, limit - reserve)
+            plans.append(Plan(shorter.excerpts, shorter.room + reserve))
+    return max([_filled(each, topics, worths) for each in plans], key=itemgetter(0))[1]
+
+
+def _worths(readings: list[Reading], weights: list[Weights]) -> Weights:
+    """Each keyword's chance of being in a subject that a person writes, judged where it is first said."""
+    words = [reading.analysis.words for reading in readings]
+    odds = np.concatenate([reading.odds[Tag.TITLE] for reading in readings])
+    odds += tagger().of_prominence.dot(prominence(list(zip(words, weights, strict=True))))
+    chances = (np.tanh(odds / 2) / 2 + 0.5).tolist()  # the logistic function, in a form that cannot overflow
+    keys = [key for each in words for key in (*each.keys, b"")]
+    return dict(zip(reversed(keys), reversed(chances), strict=True)) | {b"": 0.0}
+
+
+def _worth(keys: set[bytes], worths: Weights) -> float:
+    return sum(sorted(map(worths.__getitem__, keys)))  # in a fixed order, so that every process agrees
+
+
+def _noun_phrases(reading: Reading) -> Iterator[_Topic]:
+    """One common noun is too vague."""
+    texts, _, _, all_keys = reading.analysis.words
+    goes_on = reading.tags[Tag.IN_TOPIC] + b"\0"
+    for start in reading.places(Tag.TOPIC):
+        stop = goes_on.find(0, start + 1)
+        text, keys = "".join(texts[start:stop]).replace(" the ", " ")[1:], {*all_keys[start:stop]} - {b""}
+        if len(keys) > text.islower() and not (_UNFIT.search(text) or _WHEN.match(text)):
+            yield _Topic(text, keys)
+
+
+def _filled(plan: Plan, topics: list[_Topic], worths: Weights) -> tuple[float, Plan]:
+    """Its merit, and the plan with the topics that fit into its spare room."""
+    keys, room = plan.keys, plan.room
     chosen: list[str] = []
-    for _, text, terms in sorted(found, reverse=True):
-        if len(text) <= room and len(chosen) < _MOST and _new_terms(terms, shown) and not _UNFIT.search(text):
-            chosen.append(text)
-            room -= len(text) + len(", ")
-            shown += b" " + text.lower().encode()
-    return ", ".join(chosen)
-
-
-def subject_topic(subject: str, line: str, room: int) -> str:
-    """For a line that says too little without the subject; "" if that adds nothing or does not fit."""
-    topic = f"re: {bare_subject(subject)}"
-    if _SAYS_NOTHING.fullmatch(topic):
-        return ""
-    if len(topic) > room:
-        head = _SUBJECT_HEAD.match(topic, 0, room + len(" about "))
-        fits = head and len(head[0]) <= room and head[0].count("(") == head[0].count(")")
-        topic = head[0] if head and fits and not _NEGATION.search(topic) else ""
-    return topic if _new_terms(_WORD.findall(topic.lower()), line.lower()) else ""
-
-
-def _new_terms(terms: list[AnyStr], shown: AnyStr) -> list[AnyStr]:
-    """None, unless most of them are."""
-    new = [term for term in terms if term not in shown]
-    return new if 2 * len(new) > len(terms) else []
-
-
-def _noun_phrases(words: Words) -> Iterator[tuple[int, int]]:
-    """The start and end of each; never half of "Bank of Example"."""
-    texts, letters, _ = words
-    for phrase in _PHRASE.finditer(letters):
-        link = phrase.end(1)
-        if link < 4 and letters[0] == "d" and letters.startswith("p", link):  # "The flight arrives at"
-            continue
-        spans = [] if letters.startswith("f", link) else [phrase.span(1)]
-        if phrase[2] and texts[link] in _LINKS and texts[link - 2] != " a":  # not "a hold of Kim"
-            spans.append(phrase.span())
-        if phrase[2] and not letters.startswith("NfN", link - 1):
-            spans.append(phrase.span(2))
-        yield from [span for span in spans if _NAMES_SOMETHING.match(letters, *span)]
+    for topic in topics:
+        length = len(topic.text) + len(", " if chosen else " []")
+        fits = length <= room and len(chosen) < _MOST
+        if fits and topic.is_new(keys) and _worth(topic.keys - keys, worths) > _COST:
+            chosen.append(topic.text)
+            keys |= topic.keys
+            room -= length
+    merit = _worth(keys, worths) + sum([excerpt.merit for excerpt in plan.excerpts])
+    return merit - _COST * len(chosen), Plan(plan.excerpts, room, chosen)

@@ -1,8 +1,8 @@
-"""Rewording that saves room and keeps the meaning: no preamble, and a headline's grammar."""
+"""Rewording that saves room and keeps the meaning: no preamble, and plain words for wordy ones."""
 
 import re
 
-from mailfilter.summary.english.words import Words
+from mailfilter.summary.english.vocabulary import NOT_KEYWORDS
 from mailfilter.summary.pattern_table import PatternTable
 
 _PREAMBLE = re.compile(
@@ -13,7 +13,7 @@ _PREAMBLE = re.compile(
     r"|sorry (?:for|about) the (?:delay|late \w+), (?:but )?|(?:i am |i'm )?sorry,? but "
     r"|(?:also|and|so|well) (?=(?:i|we|the|please)\b)|fyi(?: |[-.]{2,})"
     r"|(?:(?:i|we)(?: am| are|'m|'re| would|'d)? )?(?:just )?"
-    r"(?:(?:want|wanted|wish|like|writing|pleased?|happy|glad|excited|delighted|proud|regret) to"
+    r"(?:(?:want|wanted|wish|like|writing|reaching out|pleased?|happy|glad|excited|delighted|proud|regret) to"
     r"(?: be able to)?"
     r"|this (?:\S+ )?is to|(?:this is )?a (?:\w+ )?not(?:e|ice) to) "
     r"(?:let (?:you (?:all |guys )?|everyone )know"
@@ -73,36 +73,6 @@ _PLAINER = {
 }
 _WORDY = re.compile(f" ({'|'.join(_PLAINER)})\\b")
 
-# What a headline leaves to the reader: where, over class letters, and which words.
-_IMPLIED = {
-    r"d(?<![mnr,]d)(?=[kN#A])": "the a an our",
-    r"^(?:sx|z)(?=r?g)": "i we i'm we're am are",  # "I am sending"
-    r"^(?:sx|z)(?=r?e)": "i we i've we've have",  # "we have sent"
-    r"^s(?=r?[le])": "i",
-    r"^(?:yx|z)(?=d.{4})": "here is are here's",
-    r"x(?<=[kN]x)(?=r?[gj])": "is are",  # "the hall is ready"
-    r"x(?<=kx)x?(?=ep)": "is are was were has have been",  # no further: "was asked to" is not "asked to"
-    r"[hw](?<=k.)x(?=[eg])": "that which is are was were",
-    r"h(?<=[ve]h)(?=[szyd])": "that",
-    r"P(?<![^,;c]P)(?=v)": "please",
-    r"r(?<=[sxzl]r)(?!n)": "also just very really actually basically currently simply definitely certainly",
-}
-_IMPLIED_WORDS = PatternTable(
-    {place: {f" {word}" for word in words.split()} for place, words in _IMPLIED.items()}
-)
-_SHORT_FORMS = {" and": " &", " regarding": " re"}
-# "A few" and "few" are opposites, and "twice a day" or "a third" needs its article.
-_NEEDS_THE_WORD_BEFORE = re.compile(
-    r" (?:few|little|lot|bit|while|couple|number|day|week|month|year|hour|minute|second|third|half|quarter"
-    r"|dozen|hundred|thousand|[mb]illion|time|one|other|same|way|rest|good|great|got|gotten|am|do|did)$"
-)
-_EARLIER_CLAUSE = re.compile("[xl!Pzvshwbi;]")
-_ASIDE = re.compile(
-    r"\((?<![fpdtvx]\()(?!\*)|,\((?=,)"
-    # "Kim, our cook, will"
-    r"|,(?<=[Nk],)(?:w[^,;n!i]{1,16}|[dkAp][^,;n!ixlv]{1,12}|(?<=^NN,)N[Ncfp]{1,12}),(?=[xlev])"
-)
-
 
 def without_padding(sentence: str) -> str:
     sentence = (sentence.removesuffix(" 1.") if ":" in sentence else sentence).rstrip(" .!?:;,。！？")
@@ -124,24 +94,9 @@ def _plainer(wordy: re.Match[str]) -> str:
     return f" {_PLAINER[wordy[1]]}".rstrip()
 
 
-def capitalized(text: str) -> str:
-    """A name such as iPhone or fft() keeps its case."""
+def capitalized(text: str, sentence: str) -> str:
+    """A name such as iPhone keeps its case, and so does gcc if the sender began the sentence with it."""
     word = text.partition(" ")[0].replace("'", "")
+    if sentence.startswith(word) and word.encode() not in NOT_KEYWORDS:
+        return text
     return text[0].upper() + text[1:] if word.islower() and word.isascii() and word.isalpha() else text
-
-
-def as_headline(words: Words) -> list[str]:
-    """The text of each word; "" for those that a headline leaves to the reader."""
-    texts, letters, _ = words
-    short = list(map(_SHORT_FORMS.get, texts, texts))
-    for match in _IMPLIED_WORDS.pattern.finditer(letters):
-        start, end = match.span()
-        found = map(str.lower, texts[start:end]) if start == 0 else texts[start:end]
-        implied = _IMPLIED_WORDS.value_of(match).issuperset(found)
-        if implied and letters[start] == "x":  # only the first clause can do without its verb
-            implied = not _EARLIER_CLAUSE.search(letters, 0, start)
-        if implied and end < len(texts) and not _NEEDS_THE_WORD_BEFORE.match(texts[end]):
-            short[start:end] = [""] * (end - start)
-    for aside in _ASIDE.finditer(letters):
-        short[aside.start() : aside.end()] = [""] * len(aside[0])
-    return short
