@@ -165,6 +165,8 @@ def _runs_on(above: str, line: str) -> bool:
         return above[-1].islower() and len(above) in _WRAPPED_COLUMNS
     if not (line[0].islower() and above[-1].isalnum()):
         return False
+    if line.isalpha() and len(above) < _WRAPPED_COLUMNS.start:  # a name, under a short note
+        return False
     return (" " in above or above.islower()) and not (": " in line[:16] and ": " in above[:16])  # two fields
 
 

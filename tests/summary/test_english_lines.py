@@ -114,6 +114,11 @@ def test_a_cut_leaves_a_whole_clause(text, chars, expected):
         ("For the depot gate we used:\nA new brass key.", "For the depot gate we used: A new brass key."),
         ("The depot opens at 9 a.m.", "The depot opens at 9 a.m."),
         ("The depot roof leaks.\n\nFront Desk, Example Ltd.", "The depot roof leaks."),
+        ("Thank You for fixing the roof!", "Thanks for fixing the roof"),
+        ("Kim: Enclosed is the lease.", "Attached: the lease"),
+        ("Status: the roof leaks.", "Status: the roof leaks."),
+        ("gcc fails on the new server.", "gcc fails on the new server."),
+        ("The yard opens at noon.?", "The yard opens at noon"),
         ("The depot roof leaks. Thanks for the details.", "The depot roof leaks."),
     ],
 )  # fmt: skip
@@ -170,7 +175,23 @@ def test_no_sentence_is_skipped_between_two_that_are_shown():
     ],
 )
 def test_the_line_reaches_the_point(text, chars, expected):
-    assert summary_of(text, chars) == expected
+    assert summary_of(text, chars, subject="Hello") == expected
+
+
+def test_a_topic_is_only_for_mail_without_a_subject():
+    text = "The review has moved to Thursday, because the figures from the northern depot are late."
+    assert summary_of(text, 60).endswith("[northern depot]")
+    assert summary_of(text, 60, subject="Review") == "The review has moved to Thursday"
+
+
+def test_a_name_under_a_short_note_is_no_part_of_it():
+    assert summary_of("the roof is fixed now\nkim", subject="Hello") == "The roof is fixed now"
+
+
+def test_another_language_is_only_clipped():
+    text = "Die Halle am alten Hafen bleibt bis Freitag geschlossen, weil das Dach repariert werden muss."
+    assert all(text.startswith(line.removesuffix("…")) for line in summaries_at_every_length(text))
+    assert summary_of(text, 60) == "Die Halle am alten Hafen bleibt bis Freitag geschlossen…"
 
 
 def test_the_subject_is_better_than_a_sentence_in_two_pieces():

@@ -25,6 +25,9 @@ from tests.support.summaries import summaries_at_every_length
         ("Please compare the March figures with the April forecast.", "ompare", ("with", "…")),
         ("As the auditors noted in their report, the depot needs a roof.", "auditors noted", ("needs", "…")),
         ("The rent is $900 for the hall and for the yard it's $400.", "the yard", ("400", "…")),
+        ("You need not only the gate key but also the code for the alarm.", "key", ("code", "…")),
+        ("The rent for the depot rose from $900 to $950 in the spring.", "$900", ("$950", "…")),
+        ("The depot is open every day, except on public holidays.", "open", "except"),
         ("At the depot I mentioned that you and I should attend the review.", "you", ("should", "…")),
         (
             "金曜日までに入金が確認できない場合は、ご注文を自動的に取り消します。",
@@ -63,6 +66,13 @@ from tests.support.summaries import summaries_at_every_length
         ("先月から町で続き、収まる気配の見えない「朝市ブーム」が全国に広がった。", "気配", "見えない"),
         ("今週の順位では、話題の新作映画が初登場2位と首位に一歩及ばず。", "新作映画が", ("2位", "について")),
         ("県内は22日も晴天が続き、多くの観測地点で今年一番の暑さを記録した。", "一番", "今年"),
+        ("警察は2日、会社員を道路法、ならびに河川法の違反の疑いで逮捕した。", "道路法", "河川法"),
+        ("漁師は沖で船から落ち、高い波に流されて、そのまま行方不明となった。", "まま", "そのまま"),
+        ("市は3日、古い台帳を調べたところ、住民200人が二重に登録されていたことがわかった。", "市は", "調べ"),
+        ("北の港から南の島の新しい港への移転の計画で、市長は住民投票を実施した。", "港から", "への"),
+        ("工場を北の町に移すことで、北日本電機と労働組合が合意した。", "合意", ("ことで", "…")),
+        ("野球部の1年生の部員が、別の1年生の部員に殴られた。", "殴られ", ("別の", "…")),
+        ("大会の事務局は、検査を拒んだ2人の選手について、出場の停止を決めた。", "選手について", "2人"),
         ("警察は2日、港の倉庫で無許可で燃料を販売した会社員を逮捕した。", "販売", "無許可"),
     ],
 )
@@ -83,6 +93,10 @@ def test_no_length_loses_what_the_claim_depends_on(text, claim, needs):
         (
             "当社は2026年3月3日、北日本電機工業に1,250万円の代金を銀行振込で支払いました。",
             {"年": "2026年3月3日", "電機": "北日本電機工業", "万円": "1,250万円"},
+        ),
+        (
+            "元大統領、サッダーム・フセイン被告らを裁く法廷の初公判が19日に行われた。",
+            {"ダーム": "サッダーム"},
         ),
     ],
 )

@@ -77,6 +77,9 @@ def test_a_line_may_end_as_a_headline_does(text, chars, expected):
             "参加できる方は今週金曜日までに私まで返信してください。",
             "今年の忘年会は12月20日の19時から駅前の居酒屋で開催します",
         ),
+        ("住所の確認のため、ご連絡いたしました。", "住所の確認のため、ご連絡しました"),
+        ("キタニホン株式会社から請求書が届きました。", "キタニホンから請求書が届きました"),
+        ("新しく株式会社を設立しました。", "新しく株式会社を設立しました。"),
         ("【重要】カードのご利 用を一部制 限させていただきました。", "カードのご利用を一部制限しました"),
     ],
 )
@@ -115,6 +118,13 @@ def test_a_topic_must_be_in_the_subject_if_there_is_one():
 def test_another_person_is_no_topic():
     text = "北公園利用者の感染症の流行について、埼玉県の男性が熱病にかかっていたことが分かった。"
     assert not any(line.startswith("【") and "者】" in line for line in summaries_at_every_length(text))
+
+
+def test_a_place_from_another_sentence_is_no_topic():
+    text = (
+        "古い鉄道が20日、最後の運行を終えた。北見駅には客が集まった。北見駅の花束を、北見駅の駅長が渡した。"
+    )
+    assert summary_of(text, 28) == "古い鉄道が20日、最後の運行を終えた"
 
 
 def test_a_name_with_an_exclamation_mark_or_an_aside_ends_no_sentence():

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from mailfilter.summary.english.tagger import REACHES, UNKNOWN, WHOLE_SENTENCE, fading
+from mailfilter.summary.english.tagger import FADING, REACHES, UNKNOWN, WHOLE_SENTENCE
 from mailfilter.summary.english.tags import Tag
 from training.english.examples import UNASKED, Example
 
@@ -47,7 +47,7 @@ class Network(nn.Module):
     def _in_context(self, rows: Tensor, lengths: list[int]) -> Tensor:
         size = rows.shape[1]
         is_word = (torch.arange(size) < torch.tensor(lengths)[:, None])[..., None]
-        earlier = torch.from_numpy(fading(size))
+        earlier = torch.from_numpy(FADING[:size, :size].copy())
         words = self.vectors(rows).sum(2)
         for reach, layer in zip(REACHES, self.layers, strict=True):
             if reach == WHOLE_SENTENCE:

@@ -27,7 +27,7 @@ class EnglishAnalysis:
 
 def _mark(sentence: Sentence, text: str) -> str:
     """How the sentence ends: ".", "?", ":", or "" if it trails off."""
-    if sentence.text.endswith(("?", "？")):
+    if sentence.text.endswith(("?", "？")) and not sentence.text.endswith(".?"):  # "?" for a lost space
         return "." if text.startswith("Please ") else "?"
     if (sentence.has_stop and not sentence.text.endswith("..")) or text.startswith("Attached: "):
         return "."

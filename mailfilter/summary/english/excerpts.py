@@ -6,7 +6,7 @@ A cost of 1 is as bad as losing a word that the subject is sure to have.
 from bisect import bisect
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate, compress
+from itertools import accumulate, compress, islice
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -24,6 +24,7 @@ _DOUBT = 0.3  # the cost of a cut that is surely wrong
 _SKIPPED_PHRASE, _SKIPPED_CLAUSE = 0.05, 0.3
 _MARKED_CUT, _GAP, _CLIP = 0.3, 0.4, 0.6
 _FEWEST_WORDS = 4
+_MOST_STARTS = 6
 _ASKS = " who what when where why how which is are was were do does did can could will would should has have "
 
 
@@ -84,7 +85,7 @@ class Cutter:
         return max(filter(None, found), key=lambda excerpt: excerpt.merit, default=None)
 
     def _later(self, room: int) -> Iterator[Excerpt]:
-        for start in self.reading.places(Tag.START):
+        for start in islice(self.reading.places(Tag.START), _MOST_STARTS):
             excerpt = start and may_start(self.reading, start) and self._from(start, self._short, room)
             if excerpt and not leans_back(excerpt.text):
                 skips_clause = 1 in self.reading.tags[Tag.STOP][_FEWEST_WORDS:start]
@@ -99,7 +100,7 @@ class Cutter:
         if furthest < stop:
             stop, cost, is_safe = self._best_stop(start, furthest, reach)
             mark = (mark if mark and f"{texts[start].lower()} " in _ASKS else "") if is_safe else "…"
-        text, in_full = ["".join(each[start:stop]).lstrip(" ,;:") for each in (short, texts)]
+        text, in_full = ["".join(each[start:stop]).strip(" ,;:") for each in (short, texts)]
         if not text or len(text + mark) > room:
             return None
         shown = set(compress(keys[start:stop], short[start:stop]))

@@ -61,7 +61,7 @@ def followed(first: Excerpt, sentences: list[Cutter], limit: int) -> Plan:
 def _merits(sentences: list[Cutter], scores: list[float], lead: bool) -> list[float]:
     merits, factor = [], 1.0
     for place, (sentence, score) in enumerate(zip(sentences, scores, strict=True)):
-        leans = place and leans_back(sentence.analysis.text)
+        leans = place and (sentence.analysis.sentence.listed or leans_back(sentence.analysis.text))
         merits.append(score * factor * (_LEANING if leans else 1) * (1 if sentence.is_sentence else _NO_VERB))
         if lead and sentence.is_sentence:
             factor *= _DECAY if len(sentence.analysis.terms) > _LITTLE else _DECAY_AFTER_LITTLE

@@ -11,7 +11,7 @@ from mailfilter.summary.english.tagger import tagger
 from mailfilter.summary.english.tags import Tag
 
 # How likely a tag must be. A stop pays for its doubt instead.
-_LEAST_CHANCE = {Tag.STOP: 0.3, Tag.LOOSE: 0.6, Tag.START: 0.7, Tag.SMALL: 0.7}
+_LEAST_CHANCE = {Tag.STOP: 0.3, Tag.LOOSE: 0.6, Tag.START: 0.7, Tag.TAIL: 0.4, Tag.SMALL: 0.7}
 _LEAST_CHANCES = np.array([[_LEAST_CHANCE.get(tag, 0.5)] for tag in Tag], np.float32)
 _LEAST_ODDS = np.log(_LEAST_CHANCES / (1 - _LEAST_CHANCES))
 _BENEFIT_OF_DOUBT = 0.7  # people seldom break off, or leave out the verb

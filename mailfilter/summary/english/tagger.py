@@ -9,9 +9,11 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from mailfilter.summary.english.clues import spelling
+from mailfilter.summary.sentences import LONGEST
 
 Matrix = NDArray[np.float32]
 
@@ -20,6 +22,11 @@ WHOLE_SENTENCE = 0
 REACHES = (1, 2, WHOLE_SENTENCE, 1)  # how many words away each layer looks
 UNKNOWN = 0  # the row of a spelling that was not learned
 _MARGIN = max(REACHES)
+
+# How much each word (column) counts for each later word (row). It is a view of one vector.
+_MOST_TOKENS = 2 * LONGEST
+_BY_DISTANCE = np.concatenate([np.zeros(_MOST_TOKENS), 0.3 * 0.95 ** np.arange(1, _MOST_TOKENS)]).round(9)
+FADING = sliding_window_view(_BY_DISTANCE.astype(np.float32), _MOST_TOKENS)[:, ::-1]
 
 
 class Tagger:
@@ -44,7 +51,7 @@ class Tagger:
         words = padded[_MARGIN:-_MARGIN]
         for reach, weights, bias in self._layers:
             if reach == WHOLE_SENTENCE:
-                earlier = fading(size)
+                earlier = np.ascontiguousarray(FADING[:size, :size])
                 before, after = earlier.dot(words), earlier.T.dot(words)
             else:
                 before = padded[_MARGIN - reach : _MARGIN - reach + size]
@@ -65,13 +72,6 @@ class Tagger:
         word, ending, shape = [self._vectors[self._row_of.get(clue, UNKNOWN)] for clue in spelling(token)]
         vector: Matrix = word + ending + shape
         return vector.tobytes()
-
-
-@lru_cache(maxsize=64)
-def fading(size: int) -> Matrix:
-    """How much each word (column) counts for each later word (row)."""
-    distances = np.subtract.outer(np.arange(size), np.arange(size))
-    return np.where(distances > 0, 0.3 * 0.95 ** np.abs(distances), 0).astype(np.float32)
 
 
 @cache

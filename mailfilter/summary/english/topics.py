@@ -21,6 +21,7 @@ from mailfilter.summary.weights import Weights
 _CANDIDATES = 6
 _MOST = 2  # more would be a heap of keywords
 _COST = 0.1  # a line reads better without one
+_LEAST_FOR_ONE_WORD = 0.2
 _GREATEST_SHARE = 0.6  # of the line
 
 # What is no plain word, waits for its noun, or needs an owner.
@@ -89,7 +90,8 @@ def _filled(plan: Plan, topics: list[_Topic], worths: Weights) -> tuple[float, P
     for topic in topics:
         length = len(topic.text) + len(", " if chosen else " []")
         fits = length <= room and len(chosen) < _MOST
-        if fits and topic.is_new(keys) and _worth(topic.keys - keys, worths) > _COST:
+        least = _COST if len(topic.keys) > 1 else _LEAST_FOR_ONE_WORD
+        if fits and topic.is_new(keys) and _worth(topic.keys - keys, worths) > least:
             chosen.append(topic.text)
             keys |= topic.keys
             room -= length

@@ -96,7 +96,7 @@ def _plainer(wordy: re.Match[str]) -> str:
 
 def capitalized(text: str, sentence: str) -> str:
     """A name such as iPhone keeps its case, and so does gcc if the sender began the sentence with it."""
-    word = text.partition(" ")[0].replace("'", "")
+    word = text.partition(" ")[0].replace("'", "").rstrip("…,")
     if sentence.startswith(word) and word.encode() not in NOT_KEYWORDS:
         return text
     return text[0].upper() + text[1:] if word.islower() and word.isascii() and word.isalpha() else text

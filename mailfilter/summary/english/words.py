@@ -7,6 +7,7 @@ w opens an inner clause             s may open any clause               x "is", 
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from mailfilter.summary.english.vocabulary import LETTER_OF, NOT_KEYWORDS
@@ -18,6 +19,7 @@ _TOKEN = re.compile(
     r'(?:\([^()]{2,200}(?:\)|$)|["“][^"”]{1,80}["”]|\'\w[^\']{1,40}\')(?![^\s,;:])|\S*[^\s,;:]|[,;:]'
 )
 _CODE = re.compile(r"[={}|\\<>^~\[\]]|^\W+$")
+_WHETHER = {(f" {verb}", " if") for verb in ("see", "ask", "asked", "wonder", "wondering", "check", "sure")}
 _INNER_WORD = re.compile(r"[\w'’]+")
 
 
@@ -32,6 +34,13 @@ def words_of(sentence: str) -> Words:
     if not (tokens := _TOKEN.findall(sentence)):
         return Words((), "", (), ())
     texts, letters, terms, keys = zip(*map(_word, tokens), strict=True)
+    if "i" in letters:
+        letters = tuple(
+            [
+                "w" if pair in _WHETHER else letter
+                for pair, letter in zip(pairwise(("", *texts)), letters, strict=True)
+            ]
+        )
     return Words(texts, "".join(letters), terms, keys)
 
 

@@ -23,6 +23,8 @@ _OF_A_QUALITY = ("高", "低", "多", "少な", "な", "ある", "強", "弱", "
 _AUXILIARY = ("ことに", "ことと", "事に", "予定", "見通し", "見込み")
 _DESCRIBES = re.compile("(?:行われ|開かれ|開催され|知られ|呼ばれ|予定され)(?:てい)?[るた]$|^[あな]る$")
 _INTRANSITIVE = ("な", "あ", "いる", "いた")
+_INQUIRED = ("調べた", "調査した", "確認した", "検査した", "分析した")
+_ROUTE_ENDS = ("への", "までの", "にかけての")
 _PASSIVE = re.compile("[さらわか]れ|^受け")
 
 
@@ -58,6 +60,8 @@ class _Attacher:
             return self._partner(index)
         if self._is_bound_to_next(index):
             return index + 1
+        if chunk.text.endswith("から") and (goal := self._end_of_route(index)):
+            return goal
 
         head = index + 1
         frames = chunk.comma and (chunk.role is Role.ABOUT or _TAKES_A_SENTENCE.search(chunk.noun))
@@ -110,6 +114,9 @@ class _Attacher:
     def _topics_head(self, index: int, predicates: list[int]) -> int:
         """は reaches as far as it can, unless it is described at once or is inside another's clause."""
         chunks, nearest = self._chunks, predicates[0]
+        for place in range(index + 2, self._root):
+            if chunks[place].text == "ところ" and chunks[place - 1].text.endswith(_INQUIRED):
+                return place - 1  # "市は調べたところ、" leaves the rest to what was found
         if not chunks[index].comma:
             describes = not chunks[nearest].verb and (
                 chunks[nearest].role is not Role.RELATIVE or self._root in self._with_subject
@@ -174,6 +181,11 @@ class _Attacher:
                 break
         return head if reaches_far else index + 1
 
+    def _end_of_route(self, index: int) -> int:
+        """As in "AからBのCへの"; 0 if there is none."""
+        head = next(head for head in self._reachable(index) if not _is_plain_genitive(self._chunks[head]))
+        return head if self._chunks[head].text.endswith(_ROUTE_ENDS) else 0
+
     def _is_bound_to_next(self, index: int) -> bool:
         chunk, after = self._chunks[index], self._chunks[index + 1]
         if chunk.role is Role.SETTING and after.role is Role.GENITIVE and chunk.text == chunk.noun + "で":
@@ -206,6 +218,10 @@ class _Attacher:
                 _TAKES_A_SENTENCE.search(self._chunks[index + 1].noun)
             )
         return chunk.predicate and (chunk.verb or chunk.comma or index == self._root)
+
+
+def _is_plain_genitive(chunk: Bunsetsu) -> bool:
+    return chunk.role is Role.GENITIVE and not chunk.text.endswith(_ROUTE_ENDS)
 
 
 def _is_a_stem(chunk: Bunsetsu) -> bool:

@@ -12,14 +12,16 @@ from msgspec import Struct
 
 from mailfilter.summary.japanese.attachment import attach
 from mailfilter.summary.japanese.bunsetsu import ADNOMINAL, SUBJECTS, Bunsetsu, Role
-from mailfilter.summary.japanese.cuts import NEVER, costs
+from mailfilter.summary.japanese.cuts import costs
 from mailfilter.summary.japanese.endings import as_headline, as_topic, early_ends
 from mailfilter.summary.japanese.importance import Body, worths
+from mailfilter.summary.japanese.prices import NEVER
 from mailfilter.summary.japanese.wording import is_polite
 
-_EARLY_END = 1.0  # the cost of leaving out the last clause, where a sentence makes its point
-_BEFORE_A_REQUEST = 2.5
+_EARLY_END = 0.2  # the cost of leaving out the last clause, where a sentence makes its point
+_BEFORE_A_REQUEST = 1.2
 _TOPICS_TRIED = 4
+_PARTICLES = ("は", "が", "を", "に", "で", "も", "の", "と", "から", "ついて")
 _IN_A_NOUN_PHRASE = (*ADNOMINAL, Role.PARTNER, Role.LISTED)
 
 
@@ -105,8 +107,7 @@ class Tree:
         found = [
             (sum(self.worths[self._starts[index] : index + 1]), index, last)
             for index, chunk in enumerate(self.chunks)
-            if (last := as_topic(chunk))
-            and (self._starts[index] == index or self.chunks[index - 1].role in _IN_A_NOUN_PHRASE)
+            if (last := as_topic(chunk)) and self._is_noun_phrase(index)
         ]
         best, best_worth = None, -np.inf
         for most, index, last in sorted(found, key=itemgetter(0), reverse=True)[:_TOPICS_TRIED]:
@@ -118,6 +119,14 @@ class Tree:
             if (cut := tree.cut(room)) and (worth := tree.worth(room) + cut.cost / 2) > best_worth:
                 best, best_worth = cut, worth
         return best
+
+    def _is_noun_phrase(self, index: int) -> bool:
+        """Not if a subject in it has no verb there: it then belongs to a later one."""
+        inner = range(self._starts[index], index)
+        has_stray_subject = any(
+            self.chunks[place].role in SUBJECTS and not self.chunks[self.heads[place]].verb for place in inner
+        )
+        return not inner or (self.chunks[index - 1].role in _IN_A_NOUN_PHRASE and not has_stray_subject)
 
     def _worth_ending_at(self, end: _End, room: int) -> float:
         room -= len(end.text)
@@ -133,8 +142,7 @@ class Tree:
 
 def _spelling(chunk: Bunsetsu, beside_its_head: bool) -> str:
     """A headline has no comma after a particle. A bare date needs one, lest it run into what is left."""
-    after_particle = chunk.role is Role.QUOTE or (
-        chunk.text.endswith(("は", "が", "を", "に", "で", "も", "の", "ついて")) and not chunk.predicate
-    )
+    after_particle = chunk.role is Role.QUOTE or (chunk.text.endswith(_PARTICLES) and not chunk.predicate)
+    needs_no_comma = after_particle or (chunk.role is Role.RELATIVE and beside_its_head)
     bare_date = chunk.role is Role.TIME and chunk.text == chunk.noun and not beside_its_head
-    return chunk.text + "、" if (chunk.comma and not after_particle) or bare_date else chunk.text
+    return chunk.text + "、" if (chunk.comma and not needs_no_comma) or bare_date else chunk.text

@@ -9,7 +9,9 @@ from mailfilter.summary.japanese.bunsetsu import SUBJECTS, Bunsetsu, Role
 from mailfilter.summary.japanese.wording import NEGATION
 from mailfilter.summary.pattern_table import PatternTable
 
-_TURNED_OUT = re.compile(r"(?:(?:わか|分か|判)(?:った|りました|り)|判明した?|明らか[にと]なった)$")
+_TURNED_OUT = re.compile(
+    r"(?:(?:わか|分か|判)(?:った|りました|り)|判明した?|明らか[にと]なった|確認され(?:まし)?た)$"
+)
 _ANNOUNCED = re.compile(r"(?:発表|公表|表明|明らかに)し(?:た|ました|ている|ています)$")
 _REPORTED = re.compile("(?:発表し|報じ|伝え|報道し|明らかにし)(?:た|ている)$")
 _DECIDED = re.compile(
@@ -170,7 +172,7 @@ def _at_own_announcement(chunks: list[Bunsetsu], heads: list[int], index: int) -
     if chunk.noun and ending is not None and _ANNOUNCED.search(_text(chunks[-2:])):
         of_another = [
             heads[i] for i in range(index) if chunks[i].role in SUBJECTS and heads[i] >= index
-        ] not in ([], [len(chunks) - 1])
+        ] not in ([], [len(chunks) - 1]) or sum([c.role is Role.TOPIC for c in chunks[:index]]) > 1
         if not (of_another or _has_subject(later) or _has_verb(later)):
             yield index, chunk.noun + ending
 

@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 from mailfilter.summary.japanese.bunsetsu import SUBJECTS, Bunsetsu, Role
 from mailfilter.summary.japanese.compress import Cut
-from mailfilter.summary.japanese.cuts import DEAR
 from mailfilter.summary.japanese.importance import Body, worth_as_topic
-from mailfilter.summary.japanese.morphemes import tag
+from mailfilter.summary.japanese.morphemes import Morpheme, tag
+from mailfilter.summary.japanese.prices import DEAR
 
 _COST = 0.5  # a line reads better without one
 _GREATEST_SHARE = 0.6  # of the line
-_LEAST_NOVELTY = 0.6
+_LEAST_NOVELTY = 0.75
 _LABELS_TRIED = 4
 _WORDS_SEEN, _WORDS_TRIED = 50, 5
 _NEAR_THE_START = 250  # characters
@@ -28,11 +28,14 @@ _COMPOUND = re.compile("[一-鿿々ァ-ヺー]{2,}")
 _ENDS_A_TOPIC = re.compile(
     "(?![^。は]{0,30}?によ(?:ると|れば))(?:[はがをにでとのもへや、。(（「」』]|から|など)"
 )
+_BEFORE_A_PIECE = re.compile("[・0-9A-Za-z]")  # as in "2011年東北"
 _NOUN = re.compile("[nskPLNgpxmy#cY]+")  # over the morphemes' letters
 _NO_TOPIC = re.compile(
     r"\d[月日時人]|^[同各・約両当弊本元―—-]|^第.{,4}$|[【】()（）…「」『』]|(?:[中内後前間ら等的上下用側時年日系るたいくうす]"
-    r"|こと|もの|ため|予定|近く|付近|以.|たち|など|容疑者?|新聞|通信|ニュース|在住|所属)$"
+    r"|こと|もの|ため|予定|近く|付近|以.|たち|など|容疑者?|新聞社?|通信社?|放送局|テレビ局|ニュース|在住|所属)$"
 )
+_COORDINATED = (Role.PARTNER, Role.LISTED)
+_LOCALITY = re.compile("(?:[駅市町村区県港]|地方|地域|地区|近海)$")  # would be taken for where it happened
 _DEATH = ("死去", "逝去", "永眠", "急逝")
 
 
@@ -70,6 +73,8 @@ def _left_out(cut: Cut, subject: str) -> Iterator[_Label]:
     for index, chunk in enumerate(chunks):
         if index in cut.kept or chunk.predicate or len(chunk.noun) < 2 or chunk.role is Role.TIME:
             continue
+        if chunk.role in _COORDINATED or chunks[index - 1].role is Role.PARTNER or chunk.classes[0] == "#":
+            continue  # half of a pair, or a bare figure
         is_title = chunk.classes[0] + chunk.classes[-1] == "[]"
         text, classes = (chunk.noun[1:-1], "N") if is_title else (chunk.noun, chunk.classes)
         if (subject and text not in subject) or _NO_TOPIC.search(text) or not _NOUN.fullmatch(classes):
@@ -88,19 +93,25 @@ def _left_out(cut: Cut, subject: str) -> Iterator[_Label]:
 
 
 def _dwelt_on(line: str, sentence: str, body: Body) -> Iterator[_Label]:
-    """The compounds in which the body's commonest words first appear."""
+    for noun, morphemes in common_compounds(line, sentence, body):
+        classes = "".join([morpheme.letter for morpheme in morphemes])
+        yield _Label(noun, worth_as_topic(noun, morphemes, body), _may_act(classes))
+
+
+def common_compounds(line: str, sentence: str, body: Body) -> Iterator[tuple[str, list[Morpheme]]]:
+    """Those in which the body's commonest words first appear, unless the line has the word."""
     opening = body.text.partition("。")[0]
-    for noun in dict.fromkeys(_compounds(line, body)):
+    for noun in dict.fromkeys(_compounds(line, sentence, body)):
         is_aside = noun in opening and noun not in sentence
         if len(noun) <= _LONGEST_COMPOUND and not is_aside and not _NO_TOPIC.search(noun):
             morphemes = tag(noun)
             classes = "".join([morpheme.letter for morpheme in morphemes])
             is_common = classes in ("n", "s", "k") or not _is_specific(noun, classes)
             if _NOUN.fullmatch(classes) and not (is_common or _is_person(noun, classes)):
-                yield _Label(noun, worth_as_topic(noun, morphemes, body), _may_act(classes))
+                yield noun, morphemes
 
 
-def _compounds(line: str, body: Body) -> Iterator[str]:
+def _compounds(line: str, sentence: str, body: Body) -> Iterator[str]:
     commonest = sorted(body.counts, key=body.counts.__getitem__, reverse=True)[:_WORDS_SEEN]
     words = (term.decode() for term in commonest if body.counts[term] > 1)
     for word in islice(
@@ -110,8 +121,11 @@ def _compounds(line: str, body: Body) -> Iterator[str]:
         for found in _COMPOUND.finditer(
             body.text, max(start - _LONGEST_COMPOUND, 0), start + 2 * _LONGEST_COMPOUND
         ):
-            is_whole = body.text[found.start() - 1] != "・" and _ENDS_A_TOPIC.match(body.text, found.end())
-            if found.start() <= start < found.end() and is_whole:
+            is_whole = not _BEFORE_A_PIECE.match(body.text[found.start() - 1]) and _ENDS_A_TOPIC.match(
+                body.text, found.end()
+            )
+            is_elsewhere = _LOCALITY.search(found[0]) and found[0] not in sentence
+            if found.start() <= start < found.end() and is_whole and not is_elsewhere:
                 yield found[0]
                 yield word
 

@@ -1,6 +1,5 @@
 """A Japanese line: one sentence cut to fit, with the next sentence or a topic if they earn their room."""
 
-from collections import Counter
 from collections.abc import Callable
 
 from msgspec import Struct
@@ -10,15 +9,14 @@ from mailfilter.summary.japanese.analysis import JapaneseAnalysis
 from mailfilter.summary.japanese.choice import can_follow, merits
 from mailfilter.summary.japanese.clip import end_of
 from mailfilter.summary.japanese.compress import Cut, Tree
-from mailfilter.summary.japanese.cuts import DEAR
 from mailfilter.summary.japanese.importance import Body
 from mailfilter.summary.japanese.labels import labelled
+from mailfilter.summary.japanese.prices import DEAR
 from mailfilter.summary.japanese.wording import is_polite, plainly
 from mailfilter.summary.ranking import Analysis, Ranked, analyse
 from mailfilter.summary.sentences import Sentence
 
 _MOST_TRIES = 3
-_BODY_CHARS = 1200
 _HALVING_COST = 2 * DEAR  # the cost of cuts at which a sentence loses half of its merit
 _ONLY_A_TOPIC = 3 * DEAR  # the cost of a line that names its subject matter and says nothing of it
 _LAST_RESORT = 12 * DEAR
@@ -78,7 +76,7 @@ def _line_from(
             is_verbatim = analysis.sentence.text == f"{text}。" and len(text) < limit
             return Line(text + "。" * is_verbatim, ranked)
 
-    body = Body(message.text[:_BODY_CHARS], Counter(words))
+    body = Body.of(message.text, words)
     cut, cost = _best_cut(Tree.of(analysis.chunks, weights, body, limit), len(text), limit)
     if not cut:
         return Line(end_of(text, limit), ranked, None, _LAST_RESORT)

@@ -20,6 +20,11 @@ _STRAY_SPACE = re.compile(r" (?:(?=[、-ん一-鿿])|(?<=[、-ん一-鿿] )|(?<=
 _SOURCE = re.compile(
     r"(?:^(?:(?![はがしで]、)[^「]|「[^」]*」)+?|(?<=、)[^、]{1,20})(?:によると|によれば|によりますと)、?"
 )
+# Only beside a name: "株式会社を設立" keeps its noun.
+_LEGAL_FORM = re.compile(
+    r"(?<=[ァ-ーA-Za-z])株式会社|(?<=[一-鿿]{3})株式会社(?=[はがのと])"
+    r"|(?:株式会社|(?:一般|公益)?[社財]団法人|独立行政法人)・?(?=[ァ-ーA-Za-z]|[一-鿿]{4})"
+)
 _PREAMBLE = re.compile(
     r"(?:【[^】]{0,8}(?:重要|緊急|至急|注意|お知らせ)[^】]{0,4}】|[※＊*▼→⇒]|こんにちは、?"
     r"|(?:さて|さあ|なお|また|しかし|だが|そして|そこで|つきましては|実は)、|(?:この(?:たび|度)|今般)は?、?"
@@ -38,6 +43,9 @@ _AFTER_A_NOUN = {
     "させていただきた": "した",
     **dict.fromkeys(["することができ", "することが出来"], "でき"),
     **dict.fromkeys(["に対し、", "に対して、"], "に"),
+    "として知られ": "で知られ",
+    **dict.fromkeys(["、および", "、及び", "、ならびに", "、並びに"], "および"),
+    **dict.fromkeys(["、または", "、又は", "、もしくは"], "または"),
     **dict.fromkeys(["において", "に於いて", "にて"], "で"),
     "につきまして": "について",
 }
@@ -76,6 +84,22 @@ _ANYWHERE = {
     "高等学校": "高校",
     "原子力発電所": "原発",
     "東京証券取引所": "東証",
+    "最高検察庁": "最高検",
+    "朝鮮民主主義人民共和国": "北朝鮮",
+    "日本プロサッカーリーグ": "Jリーグ",
+    "日本放送協会": "NHK",
+    "日本中央競馬会": "JRA",
+    "宇宙航空研究開発機構": "JAXA",
+    "アメリカ航空宇宙局": "NASA",
+    "欧州連合": "EU",
+    "世界保健機関": "WHO",
+    "北大西洋条約機構": "NATO",
+    "国際オリンピック委員会": "IOC",
+    "国際サッカー連盟": "FIFA",
+    **{
+        f"{region}旅客鉄道": f"JR{region}"
+        for region in ("北海道", "東日本", "東海", "西日本", "四国", "九州")
+    },
 }
 _REWORDINGS = _AFTER_A_NOUN | _BETWEEN_NOUNS | _BEFORE_A_NOUN | _ANYWHERE
 _WORDY = re.compile("|".join(sorted(_REWORDINGS, key=len, reverse=True)))
@@ -86,7 +110,7 @@ _CEREMONIOUS_ENDINGS = {
     "(?:いただ[きけ]|頂[きけ]|ください|下さい)ますよう、?お願いします": "ください",
     "た[くい]と?(?:存じ|思い|思ってい|考えてい)ます": "たいです",
     "ますでしょうか": "ますか",
-    "(?:ので|ため|ことを)、?(?:お知らせ|ご連絡|ご報告)し(?:ます|ました|ています)": "",
+    "(?<![のな])(?:ので|ため|ことを)、?(?:お知らせ|ご連絡|ご報告)し(?:ます|ました|ています)": "",
     "し、ご連絡しました": "しました",
     "とのことで(?:す|した)": "とのこと",
 }
@@ -116,6 +140,8 @@ def _without_padding(sentence: str) -> str:
         )  # one may hold another
     if " " in sentence:
         sentence = _STRAY_SPACE.sub("", sentence)
+    if "会社" in sentence or "法人" in sentence:
+        sentence = _LEGAL_FORM.sub("", sentence)
     if "によ" in sentence:
         sentence = _SOURCE.sub("", sentence)
     if preamble := _PREAMBLE.match(sentence):
@@ -135,6 +161,8 @@ def _reworded(match: re.Match[str]) -> str:
     words, (start, end) = match[0], match.span()
     if (words in _AFTER_A_NOUN or words in _BETWEEN_NOUNS) and not _AT_END_OF_NOUN.match(match.string, start):
         return words
+    if _REWORDINGS[words].isupper() and _REWORDINGS[words] in match.string:
+        return words  # the writer is explaining the abbreviation
     if (words in _BEFORE_A_NOUN or words in _BETWEEN_NOUNS) and not _OPENS_A_NOUN.match(match.string, end):
         return words.replace("おりま", "いま")
     return _REWORDINGS[words]
