@@ -5,22 +5,25 @@ from mailfilter.message.message import Message
 from mailfilter.summary.english.explain import tree
 from mailfilter.summary.english.line import Line
 from mailfilter.summary.japanese import explain as japanese_explain
+from mailfilter.summary.ranking import all_weights
 from mailfilter.summary.summarize import spam_line, work_out
 from mailfilter.summary.weights import Corpus
 
 _WEIGHTS_SHOWN = 12
+_NONE = "No summary: the message has no readable text of its sender's."
 
 
 def explain_summary(
     message: Message, words: bytes, corpus: Corpus, settings: SummarySettings, *, spam: bool
 ) -> list[str]:
-    if spam and (line := spam_line(message, settings, None)):
-        return [line, "", "Spam gets its first sentence, and no keywords."]
+    if spam:
+        line = spam_line(message, settings, None)
+        return [line, "", "Spam gets its first sentence, and no keywords."] if line else [_NONE]
     ranked, composition = work_out(message, words, corpus, settings)
-    if spam or not ranked:
-        return ["No summary: the message has no readable text of its sender's."]
+    if not ranked:
+        return [_NONE]
 
-    weights = {term: weight for entry in ranked for term, weight in entry.weights.items()}
+    weights = all_weights(ranked)
     heaviest = sorted(weights, key=weights.__getitem__, reverse=True)[:_WEIGHTS_SHOWN]
     lines = [
         composition.text,

@@ -2,8 +2,7 @@
 
 import re
 
-from mailfilter.summary.ranking import Ranked
-from mailfilter.summary.weights import Weights
+from mailfilter.summary.ranking import Ranked, all_weights
 
 _LONGEST = 30
 _LONGEST_COMPOUND = 10
@@ -12,9 +11,7 @@ _COMPOUND = re.compile("[々一-鿿]+|[ァ-ー]+")
 
 
 def keywords(ranked: list[Ranked], count: int) -> tuple[str, ...]:
-    weights: Weights = {}
-    for entry in ranked:
-        weights |= entry.weights
+    weights = all_weights(ranked)
     text = " ".join([entry.analysis.sentence.text for entry in ranked])
     lowered = text.lower()
     if len(lowered) != len(text):  # "İ" grows in lower case, and places would no longer agree

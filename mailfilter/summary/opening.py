@@ -12,7 +12,7 @@ from mailfilter.summary.authored import Section, unquoted
 from mailfilter.summary.japanese.boilerplate import is_self_introduction
 from mailfilter.summary.japanese.choice import is_convincing
 from mailfilter.summary.links import LINK, hosts_only, remove_links, shorten_links
-from mailfilter.summary.sentences import LONGEST, Sentence, is_reply, split_sentences
+from mailfilter.summary.sentences import LONGEST, Sentence, is_forward, is_reply, split_sentences
 
 CANDIDATES = 6
 _MOST_SCRAPS = 2
@@ -25,7 +25,6 @@ _MOST_CHARS = 4000
 _MOST_FORWARDS = 4
 _MOST_GREETINGS = 3  # lines
 
-_FORWARD_SUBJECT = re.compile(r"(?:\[[^]]*\] ?)?\[?(?:fwd?|転送|wg|tr) ?[:：]", re.IGNORECASE)
 _SIGNED_PREAMBLE = re.compile(r"\s*-----BEGIN PGP SIGNED MESSAGE-----\s*(?:Hash:.*\s*)*")
 _CODE_OR_FIELD = re.compile(r"^#|[={}|\\]|<-|>$|\w_\w|;$|^[^:：]{1,20}[:：] ?(?:\d|[^ ]+(?: [^ ]+)?$)")
 _LINK_OR_PATH = re.compile(r"https?://\S+|~?/[!-~]{1,70}")
@@ -97,7 +96,7 @@ def _sections(message: Message, wrote_nothing: bool = False) -> Iterator[Section
         text = text[preamble.end() :]
     section = Section(text)
     yield section
-    forward = wrote_nothing or _FORWARD_SUBJECT.match(message.subject) is not None
+    forward = wrote_nothing or is_forward(message.subject)
     rest, marked = section.earlier_message()
     if forward and not rest:
         yield (section := Section(unquoted(text)))

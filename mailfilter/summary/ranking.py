@@ -62,6 +62,14 @@ def rank(
     return ranked
 
 
+def all_weights(ranked: list[Ranked]) -> Weights:
+    """A paragraph's sentences share their weights, and so may all."""
+    weights: Weights = {}
+    for shared in {id(entry.weights): entry.weights for entry in ranked}.values():
+        weights |= shared
+    return weights
+
+
 def _found_in(title: bytes, terms: Weights) -> set[bytes]:
     """Searching a Japanese title is much cheaper than splitting it into words."""
     found = terms.keys() & _ASCII_WORD.findall(title)

@@ -19,8 +19,10 @@ _DECORATION = re.compile(
     r"(?:(?<![<&\[])[-=_*~#+━─＝＊]{2,}|(?<==)(?: =){3,}|(?<=\*)\*"
     r"|(?<=<)/?[a-z]{1,6}>|(?<=&)nbsp;|(?<=\[)(?:image|cid)[^]]{0,80}\])"
 )
-_SUBJECT_TAGS = re.compile(r"(?:\[[^]]*\] ?|(?:re|fwd?|aw|sv) ?: ?)*", re.IGNORECASE)
-_REPLY_SUBJECT = re.compile(r"(?:\[[^]]*\] ?)?(?:re|aw|sv) ?[:：]", re.IGNORECASE)
+_LIST_TAG, _REPLY, _FORWARD = r"\[[^]]*\] ?", "(?:re|aw|sv) ?[:：]", "(?:fwd?|転送|wg|tr) ?[:：]"
+_SUBJECT_TAGS = re.compile(f"(?:{_LIST_TAG}|(?:{_REPLY}|{_FORWARD}) ?)*", re.IGNORECASE)
+_REPLY_SUBJECT = re.compile(f"(?:{_LIST_TAG})?{_REPLY}", re.IGNORECASE)
+_FORWARD_SUBJECT = re.compile(rf"(?:{_LIST_TAG})?\[?{_FORWARD}", re.IGNORECASE)
 _UNSEEN_MARKS = re.compile("[\u034f\ufe00-\ufe0e]")  # printable, by Unicode's classes
 _LETTER = re.compile(r"[^\W\d_]")
 _PARTICLE = re.compile("(?![おごこそ])[ぁ-ん]")
@@ -110,6 +112,10 @@ def bare_subject(subject: str) -> str:
 
 def is_reply(subject: str) -> bool:
     return _REPLY_SUBJECT.match(subject) is not None
+
+
+def is_forward(subject: str) -> bool:
+    return _FORWARD_SUBJECT.match(subject) is not None
 
 
 def is_japanese(text: str) -> bool:

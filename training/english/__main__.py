@@ -42,7 +42,7 @@ def main() -> None:
     parser.add_argument("--unseen", type=Path, nargs="*", default=[], help="their texts are never learned")
     parser.add_argument("--cache", type=Path, required=True, help="a file for the teacher's trees")
     parser.add_argument("--teacher", default="en_core_web_lg", help="a spaCy model's name or folder")
-    parser.add_argument("--epochs", type=int, default=12)
+    parser.add_argument("--epochs", type=int, default=20)
     args = parser.parse_args()
     gc.disable()  # millions of objects live to the end
 

@@ -1,6 +1,5 @@
 """Sentences as arrays: what the tagger is told, and what it should answer."""
 
-import random
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -18,7 +17,6 @@ from training.english.trees import Node, Row, tree_of
 
 UNASKED = -1  # an answer that does not count
 _LEAST_PASSAGES = {"word": 16, "ending": 80, "shape": 30}
-_BROKEN_OFF = 0.04  # of sentences, from which the tagger learns to tell an unfinished sentence
 
 _spelling = cache(spelling)
 
@@ -48,7 +46,6 @@ class Examples:
         self._row_of = {clue: row for row, clue in enumerate(clues)}
         self._parses = parses
         self._habits = Habits(map(tree_of, parses.values()))
-        self._random = random.Random(0)
         self.grammar: dict[str, int] = {}
 
     def of(self, passage: Passage) -> Iterator[Example]:
@@ -60,23 +57,11 @@ class Examples:
             keys = (*analysis.words.keys, b"")
             tags[:, Tag.TITLE] = [key in passage.title if key and is_telling else UNASKED for key in keys]
             grammar = [self._grammar(tree[min(node, len(tree) - 1)]) for node in first_nodes(analysis, tree)]
-            example = Example(tokens, self._rows(tokens), prominent[: len(tokens)], tags, np.array(grammar))
+            rows = np.array(
+                [[self._row_of.get(clue, UNKNOWN) for clue in _spelling(token)] for token in tokens]
+            )
+            yield Example(tokens, rows, prominent[: len(tokens)], tags, np.array(grammar))
             prominent = prominent[len(tokens) :]
-            yield example
-            if not passage.held_out and self._random.random() < _BROKEN_OFF:
-                yield self._broken_off(example)
-
-    def _broken_off(self, whole: Example) -> Example:
-        kept = self._random.randrange(1, len(whole.tokens))
-        tokens = (*whole.tokens[:kept], "<>")
-        tags, grammar = (
-            np.full_like(answers[: kept + 1], UNASKED) for answers in (whole.tags, whole.grammar)
-        )
-        tags[-1, Tag.STOP] = whole.tags[kept, Tag.STOP]
-        return Example(tokens, self._rows(tokens), whole.prominence[: kept + 1], tags, grammar)
-
-    def _rows(self, tokens: Iterable[str]) -> np.ndarray:
-        return np.array([[self._row_of.get(clue, UNKNOWN) for clue in _spelling(token)] for token in tokens])
 
     def _grammar(self, node: Node) -> list[int]:
         names = (node.part, f"{node.relation} {node.head.index < node.index}")

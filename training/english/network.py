@@ -26,8 +26,8 @@ class Network(nn.Module):
         super().__init__()
         self.vectors = nn.Embedding(clues, _WIDTH, padding_idx=UNKNOWN)
         self.vectors.weight.data *= 0.2
-        self.layers = nn.ModuleList(nn.Linear(3 * _WIDTH, _WIDTH) for _ in REACHES)
-        self.output = nn.Linear(_WIDTH, len(Tag))
+        self.layers = nn.ModuleList(nn.Linear(3 * _WIDTH, _WIDTH, bias=False) for _ in REACHES)
+        self.output = nn.Linear(_WIDTH, len(Tag), bias=False)
         self.prominence = nn.Linear(3, 1, bias=False)
         self.grammar = nn.Linear(_WIDTH, grammar)
 
@@ -65,9 +65,7 @@ class Network(nn.Module):
             clues=np.frombuffer("\n".join(clues).encode(), np.uint8),
             vectors=self.vectors.weight.half().numpy(),
             layers=torch.stack([layer.weight.T for layer in self.layers]).numpy(),
-            biases=torch.stack([layer.bias for layer in self.layers]).numpy(),
             output=self.output.weight.numpy(),
-            output_bias=self.output.bias[:, None].numpy(),
             prominence=self.prominence.weight[0].numpy(),
         )
 

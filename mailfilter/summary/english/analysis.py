@@ -11,6 +11,10 @@ _LEANS_BACK = re.compile(
     r" ?(?:(?:Same|But|However|Otherwise|Then|That|Instead|Or|Either|If (?:so|not))\b"
     r"|(?:\S+ ){0,2}(?i:it|they|he|she|his|her|their|this|these|those|them|him|such)\b)"
 )
+_UNFINISHED = re.compile(
+    r" (?:an?|the|my|our|your|of|to|in|at|for|with|from|by|and|or|but|as|that|is|are|was|were|will|be)$"
+    r"|^(?:If|When|In case) [^,]*$"
+)
 
 
 class EnglishAnalysis:
@@ -23,6 +27,17 @@ class EnglishAnalysis:
         self.terms = list(chain.from_iterable(self.words.terms))
         self.mark = _mark(sentence, self.text)
         self.tokens = (*self.words.texts, f"<{self.mark}>")
+
+    @property
+    def is_finished(self) -> bool:
+        """Not "The form is at", before a link."""
+        return self.mark in (".", "?") or _UNFINISHED.search(self.text) is None
+
+    @property
+    def has_grammar(self) -> bool:
+        """A name or a row of data has none of its small words."""
+        texts, _, _, keys = self.words
+        return any(not key and text[1:].isalpha() for text, key in zip(texts, keys, strict=True))
 
 
 def _mark(sentence: Sentence, text: str) -> str:

@@ -18,12 +18,12 @@ from mailfilter.summary.english.headline import as_headline
 from mailfilter.summary.english.reading import Reading
 from mailfilter.summary.english.tags import Tag
 
-OF_A_CHARACTER = 0.004
+_OF_A_CHARACTER = 0.004
 _TIGHT_CUT = 0.05
 _DOUBT = 0.3  # the cost of a cut that is surely wrong
 _SKIPPED_PHRASE, _SKIPPED_CLAUSE = 0.05, 0.3
-_MARKED_CUT, _GAP, _CLIP = 0.3, 0.4, 0.6
-_FEWEST_WORDS = 4
+_MARKED_CUT, _GAP, _CLIP = 0.3, 0.35, 0.6
+FEWEST_WORDS = 4
 _MOST_STARTS = 6
 _ASKS = " who what when where why how which is are was were do does did can could will would should has have "
 
@@ -39,7 +39,7 @@ class Excerpt(Struct):
 
     @property
     def merit(self) -> float:
-        return OF_A_CHARACTER * len(self.text) - self.cost
+        return _OF_A_CHARACTER * len(self.text) - self.cost
 
     @property
     def reaches_end(self) -> bool:
@@ -48,24 +48,12 @@ class Excerpt(Struct):
 
 class Cutter:
     def __init__(self, analysis: EnglishAnalysis) -> None:
-        self.analysis = analysis
+        self.analysis, self.reading = analysis, Reading(analysis)
         self._mark = "?" * (analysis.mark == "?")
-
-    @cached_property
-    def reading(self) -> Reading:
-        return Reading(self.analysis)
 
     @cached_property
     def _short(self) -> list[str]:
         return as_headline(self.reading)
-
-    @cached_property
-    def is_sentence(self) -> bool:
-        """Not a title, a name, a row of data or the end of a sentence that a link interrupted."""
-        text, mark = self.analysis.text, self.analysis.mark
-        if mark != "?" and ((text.istitle() and " " in text) or text.startswith("which ")):
-            return False
-        return mark in (".", "?") or (self.reading.is_clause and self.reading.is_finished)
 
     def whole(self, room: int) -> Excerpt | None:
         texts, _, _, keys = self.analysis.words
@@ -81,14 +69,16 @@ class Cutter:
         first = self.shortened(room)
         if first and first.reaches_end:
             return first
-        found = [first or self._with_a_gap(room) or self._clipped(room), *self._later(room)]
+        found = [first, *self._later(room)]
+        if not first or first.text.endswith("…"):
+            found.append(self._with_a_gap(room) or first or self._clipped(room))
         return max(filter(None, found), key=lambda excerpt: excerpt.merit, default=None)
 
     def _later(self, room: int) -> Iterator[Excerpt]:
         for start in islice(self.reading.places(Tag.START), _MOST_STARTS):
             excerpt = start and may_start(self.reading, start) and self._from(start, self._short, room)
             if excerpt and not leans_back(excerpt.text):
-                skips_clause = 1 in self.reading.tags[Tag.STOP][_FEWEST_WORDS:start]
+                skips_clause = 1 in self.reading.tags[Tag.STOP][FEWEST_WORDS:start]
                 excerpt.cost += _SKIPPED_CLAUSE if skips_clause else _SKIPPED_PHRASE
                 yield excerpt
 
@@ -110,11 +100,10 @@ class Cutter:
         """With its cost, and whether it can go unmarked. The start, if there is none."""
         reading, best, best_merit = self.reading, (start, 0.0, True), float("-inf")
         stop = furthest + 1
-        while (stop := reading.tags[Tag.STOP].rfind(1, start + _FEWEST_WORDS, stop)) > 0:
-            cost = _DOUBT * reading.doubt(Tag.STOP, stop) + (
-                0 if reading.tags[Tag.LOOSE][stop] else _TIGHT_CUT
-            )
-            merit = OF_A_CHARACTER * reach[stop] - cost
+        while (stop := reading.tags[Tag.STOP].rfind(1, start + FEWEST_WORDS, stop)) > 0:
+            is_tight = not reading.tags[Tag.LOOSE][stop]
+            cost = _DOUBT * reading.doubt(Tag.STOP, stop) + _TIGHT_CUT * is_tight
+            merit = _OF_A_CHARACTER * reach[stop] - cost
             if merit > best_merit and may_break_off(reading, stop):
                 penalty = 0 if may_stop(reading, stop) else _MARKED_CUT
                 if merit - penalty > best_merit:
@@ -125,11 +114,11 @@ class Cutter:
         """A long subject gives way to its verb: "Parking permits… will expire on Friday"."""
         tail = self.reading.tags[Tag.TAIL]
         start, stop = tail.find(1), tail.rfind(1) + 1
-        if start < 1 or not may_skip(self.analysis.words.letters[start:stop]):
+        letters = self.analysis.words.letters
+        if start < 1 or not (letters.startswith("x", stop) and may_skip(letters)):
             return None
-        excerpt = self._from(
-            0, [*self._short[:start], "…", *[""] * (stop - start - 1), *self._short[stop:]], room
-        )
+        gapped = [*self._short[:start], "…", *[""] * (stop - start - 1), *self._short[stop:]]
+        excerpt = self._from(0, gapped, room)
         if not excerpt or excerpt.stop <= stop:
             return None
         return replace(excerpt, cost=excerpt.cost + _GAP)

@@ -13,7 +13,7 @@ _CONTRADICTION = re.compile("[^;u]*u[^;u]{0,8}n")  # "but I can't"
 _EXCEPTION = re.compile(",[nl]")  # ", except on Monday"
 _LIMIT_AHEAD = re.compile("[^,;uw]*[nl]")  # "on weekdays only"
 _AFTER_AN_OPENER = re.compile("w[^xn]{0,2}$")  # "said that you"
-_OPENING_PHRASE = re.compile("[cu][.q]{0,5},$")  # "and a week ago,"
+_OPENING_PHRASE = re.compile("[cu][.q]*,[.s]$")  # "and a week ago, it"
 
 # "Do not restart the server", "if the goods come", "delete all files"
 _NEEDS_NARROWING = re.compile("n[^;u]*$|[li][^,;u]*$|q.{0,3}$")
@@ -38,7 +38,7 @@ def may_break_off(reading: Reading, stop: int) -> bool:
         or _CONTRADICTION.match(letters, stop)
         or (_EXCEPTION if reading.tags[Tag.LOOSE][stop] else _LIMIT_AHEAD).match(letters, stop)
         or _AFTER_AN_OPENER.search(letters, 0, stop)
-        or (next_clause == stop + 1 and _OPENING_PHRASE.search(letters, 0, next_clause))
+        or _OPENING_PHRASE.search(letters, max(stop - 6, 0), stop + 2)
         or _is_in_brackets(reading.analysis.text, texts[:stop])
     )
 
@@ -64,7 +64,7 @@ def may_start(reading: Reading, start: int) -> bool:
 
 
 def may_skip(letters: str) -> bool:
-    """A phrase from the middle of a sentence."""
+    """Whether these words have no negation, limit or condition."""
     return {"n", "l", "i"}.isdisjoint(letters)
 
 

@@ -1,9 +1,12 @@
 """Which excerpts make the line: the best sentence that can be cut well, and those that follow it."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from mailfilter.summary.english.analysis import leans_back
 from mailfilter.summary.english.excerpts import Cutter, Excerpt
+from mailfilter.summary.english.reading import Reading
 
 # With Lead, a sentence counts this much of the one before it; more, if that one names little.
 _DECAY, _DECAY_AFTER_LITTLE = 0.2, 0.6
@@ -19,7 +22,7 @@ _FOLLOWING_CUT = 0.1  # the most that a cut may cost in a sentence that only fil
 class Plan(Struct):
     excerpts: list[Excerpt]
     room: int  # that is left
-    topics: list[str] = []
+    topics: Sequence[str] = ()
 
     @property
     def keys(self) -> set[bytes]:
@@ -36,7 +39,7 @@ def best_plan(
         if merits[place] <= best_merit:
             break
         sentence = sentences[place]
-        excerpt = _can_open(sentence, has_subject) and (sentence.whole(limit) or sentence.best(limit))
+        excerpt = _can_open(sentence.reading, has_subject) and (sentence.whole(limit) or sentence.best(limit))
         if excerpt and (merit := merits[place] / (1 + excerpt.cost / _HALVING_COST)) > best_merit:
             best, best_merit = excerpt, merit
     return followed(best, sentences, limit) if best else None
@@ -62,8 +65,9 @@ def _merits(sentences: list[Cutter], scores: list[float], lead: bool) -> list[fl
     merits, factor = [], 1.0
     for place, (sentence, score) in enumerate(zip(sentences, scores, strict=True)):
         leans = place and (sentence.analysis.sentence.listed or leans_back(sentence.analysis.text))
-        merits.append(score * factor * (_LEANING if leans else 1) * (1 if sentence.is_sentence else _NO_VERB))
-        if lead and sentence.is_sentence:
+        is_sentence = sentence.reading.is_sentence
+        merits.append(score * factor * (_LEANING if leans else 1) * (1 if is_sentence else _NO_VERB))
+        if lead and is_sentence:
             factor *= _DECAY if len(sentence.analysis.terms) > _LITTLE else _DECAY_AFTER_LITTLE
     return merits
 
@@ -71,13 +75,10 @@ def _merits(sentences: list[Cutter], scores: list[float], lead: bool) -> list[fl
 def _can_follow(sentence: Cutter, last: Excerpt) -> bool:
     own, before = sentence.analysis.sentence, last.cutter.analysis.sentence
     is_adrift = own.paragraph != before.paragraph and (own.listed or own.text[0].islower())
-    return sentence.is_sentence and (before.text.endswith(":") or not is_adrift)
+    return sentence.reading.is_sentence and (before.text.endswith(":") or not is_adrift)
 
 
-def _can_open(sentence: Cutter, has_subject: bool) -> bool:
-    """The subject is better than a name or a row of data, which has none of grammar's small words."""
-    if sentence.is_sentence:
-        return True
-    texts, _, _, keys = sentence.analysis.words
-    has_grammar = any(not key and text[1:].isalpha() for text, key in zip(texts, keys, strict=True))
-    return sentence.reading.is_finished and (has_grammar or not has_subject)
+def _can_open(reading: Reading, has_subject: bool) -> bool:
+    """The subject is better than a name or a row of data."""
+    analysis = reading.analysis
+    return reading.is_sentence or (analysis.is_finished and (analysis.has_grammar or not has_subject))

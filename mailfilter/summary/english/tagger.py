@@ -1,7 +1,8 @@
 """A small neural network that gives each word of a sentence the log odds of each `Tag`.
 
 A word's vector is the sum of those of its spelling. Each layer adds to it what it makes of the word
-and of what stands to either side. `training.english` fits the weights.
+and of what stands to either side. There are no biases: the vectors can hold a constant, at no cost.
+`training.english` fits the weights.
 """
 
 from collections.abc import Sequence
@@ -32,14 +33,13 @@ FADING = sliding_window_view(_BY_DISTANCE.astype(np.float32), _MOST_TOKENS)[:, :
 class Tagger:
     def __init__(self, file: Path) -> None:
         with np.load(file) as arrays:
-            self._row_of = {
-                clue: row for row, clue in enumerate(arrays["clues"].tobytes().decode().split("\n"))
-            }
+            clues = arrays["clues"].tobytes().decode().split("\n")
             self._vectors: Matrix = arrays["vectors"].astype(np.float32)
-            self._layers = list(zip(REACHES, arrays["layers"], arrays["biases"], strict=True))
-            self._output, self._output_bias = arrays["output"], arrays["output_bias"]
+            self._layers = list(zip(REACHES, arrays["layers"], strict=True))
+            self._output: Matrix = arrays["output"]
             self.of_prominence: Matrix = arrays["prominence"]  # adds to the log odds of Tag.TITLE
-        self._known = {clue.removeprefix("word ") for clue in self._row_of}
+        self._row_of = {clue: row for row, clue in enumerate(clues)}
+        self._known = {clue.removeprefix("word ") for clue in clues}
         self._vector = lru_cache(maxsize=10_000)(self._vector_of)
         self._margin = bytes(_MARGIN * self._vectors[0].nbytes)
 
@@ -49,7 +49,7 @@ class Tagger:
         joined = bytearray().join([self._margin, *map(self._vector, tokens), self._margin])
         padded = np.ndarray((size + 2 * _MARGIN, self._vectors.shape[1]), np.float32, joined)
         words = padded[_MARGIN:-_MARGIN]
-        for reach, weights, bias in self._layers:
+        for reach, weights in self._layers:
             if reach == WHOLE_SENTENCE:
                 earlier = np.ascontiguousarray(FADING[:size, :size])
                 before, after = earlier.dot(words), earlier.T.dot(words)
@@ -57,10 +57,8 @@ class Tagger:
                 before = padded[_MARGIN - reach : _MARGIN - reach + size]
                 after = padded[_MARGIN + reach : _MARGIN + reach + size]
             change = np.concatenate((before, words, after), 1).dot(weights)
-            change += bias
             words += np.maximum(change, 0, out=change)
         odds: Matrix = self._output.dot(words.T)
-        odds += self._output_bias
         return odds
 
     def share_known(self, sentence: str) -> float:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mailfilter.summary.english.clues import prominence
-from mailfilter.summary.english.excerpts import Cutter
+from mailfilter.summary.english.excerpts import FEWEST_WORDS, Cutter
 from mailfilter.summary.english.plan import Plan, followed
 from mailfilter.summary.english.reading import Reading
 from mailfilter.summary.english.tagger import tagger
@@ -43,8 +43,9 @@ class _Topic(NamedTuple):
 
 def with_topics(plan: Plan, sentences: list[Cutter], weights: list[Weights], limit: int) -> Plan:
     """The line gives up its small words, and then its last ones, for a topic that is worth more."""
-    worths = _worths([sentence.reading for sentence in sentences], weights)
-    sources = [sentence.reading for sentence in sentences if sentence.is_sentence or sentence is sentences[0]]
+    readings = [sentence.reading for sentence in sentences]
+    worths = _worths(readings, weights)
+    sources = [reading for reading in readings if reading.is_sentence or reading is readings[0]]  # a heading
     found = [(_worth(topic.keys, worths), topic) for source in sources for topic in _noun_phrases(source)]
     topics = [topic for _, topic in sorted(found, key=itemgetter(0), reverse=True)[:_CANDIDATES]]
 
@@ -52,7 +53,8 @@ def with_topics(plan: Plan, sentences: list[Cutter], weights: list[Weights], lim
     for topic in [topic for topic in topics if topic.is_new(plan.keys)][:_MOST]:
         reserves.append(reserves[-1] + len(f" [{topic.text}]"))
     for reserve in reserves:
-        if reserve < _GREATEST_SHARE * limit and (first := plan.excerpts[0].cutter.best(limit - reserve)):
+        first = reserve < _GREATEST_SHARE * limit and plan.excerpts[0].cutter.best(limit - reserve)
+        if first and len(first.text.split()) >= FEWEST_WORDS:
             shorter = followed(first, sentences, limit - reserve)
             plans.append(Plan(shorter.excerpts, shorter.room + reserve))
     return max([_filled(each, topics, worths) for each in plans], key=itemgetter(0))[1]

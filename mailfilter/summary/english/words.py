@@ -35,12 +35,8 @@ def words_of(sentence: str) -> Words:
         return Words((), "", (), ())
     texts, letters, terms, keys = zip(*map(_word, tokens), strict=True)
     if "i" in letters:
-        letters = tuple(
-            [
-                "w" if pair in _WHETHER else letter
-                for pair, letter in zip(pairwise(("", *texts)), letters, strict=True)
-            ]
-        )
+        pairs = zip(pairwise(("", *texts)), letters, strict=True)
+        letters = tuple(["w" if pair in _WHETHER else letter for pair, letter in pairs])
     return Words(texts, "".join(letters), terms, keys)
 
 
