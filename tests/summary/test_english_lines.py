@@ -149,6 +149,14 @@ def test_no_sentence_is_skipped_between_two_that_are_shown():
 @pytest.mark.parametrize(
     ("text", "chars", "expected"),
     [
+        ("As some of you may already know, the hall is closed.", 100, "The hall is closed"),
+        ("-- The hall is closed.", 100, "The hall is closed"),
+        (
+            "In an effort to better organize the work and limit the costs related to the move,"
+            " we have formed a committee.",
+            35,
+            "We have formed a committee",
+        ),
         ("Please be informed, the hall is closed.", 100, "The hall is closed"),
         (
             "WEEKLY FARES\n\nHello Sales Team!\n\nThe night ferry is half price.",
@@ -227,6 +235,16 @@ def test_two_nouns_that_share_a_third_are_not_parted():
 def test_a_clip_would_rather_end_a_clause_than_start_the_next():
     text = "You have won the first prize of our great spring draw, so from this moment on you are a rich man."
     assert summary_of(text, 78, spam=True) == "You have won the first prize of our great spring draw…"
+
+
+def test_no_line_stops_one_word_behind_a_pause():
+    text = "We now stock a new range of electric bicycles — perfect for the daily ride through the city."
+    assert not any(summary.endswith("perfect") for summary in summaries_at_every_length(text))
+
+
+def test_a_topic_is_no_half_of_a_name():
+    text = "It is my honor to lead our team in this year's Example Town Hospital Fund (ETHF) Walk on Sunday."
+    assert not any(summary.endswith("Fund]") for summary in summaries_at_every_length(text))
 
 
 def test_a_time_that_opens_the_next_clause_goes_with_it():

@@ -29,6 +29,8 @@ from tests.support.summaries import summaries_at_every_length
         ("The rent for the depot rose from $900 to $950 in the spring.", "$900", ("$950", "…")),
         ("The depot is open every day, except on public holidays.", "open", "except"),
         ("At the depot I mentioned that you and I should attend the review.", "you", ("should", "…")),
+        ("Either the rota has changed since May, or the clerk was wrong about it.", "wrong", " or "),
+        ("Weather permitting in the north, we will open the yard on Monday.", "open", "permitting"),
         (
             "金曜日までに入金が確認できない場合は、ご注文を自動的に取り消します。",
             "取り消",
@@ -73,6 +75,7 @@ from tests.support.summaries import summaries_at_every_length
         ("工場を北の町に移すことで、北日本電機と労働組合が合意した。", "合意", ("ことで", "…")),
         ("野球部の1年生の部員が、別の1年生の部員に殴られた。", "殴られ", ("別の", "…")),
         ("大会の事務局は、検査を拒んだ2人の選手について、出場の停止を決めた。", "選手について", "2人"),
+        ("昨年に発売されて以来、学生に支持され続け、30万部を超える山田太郎の小説『港』。", "以来", "て以来"),
         ("警察は2日、港の倉庫で無許可で燃料を販売した会社員を逮捕した。", "販売", "無許可"),
     ],
 )

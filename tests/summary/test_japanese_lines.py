@@ -130,3 +130,7 @@ def test_a_place_from_another_sentence_is_no_topic():
 def test_a_name_with_an_exclamation_mark_or_an_aside_ends_no_sentence():
     text = "Yahoo!の障害は午前9時(日本時間(JST)。以下同じ)に復旧しました。"
     assert summary_of(text) == "Yahoo!の障害は午前9時に復旧しました"
+
+
+def test_an_address_that_opens_a_sentence_is_left_out():
+    assert summary_of("kim@example.org 会員様、ご登録のカードは期限が切れています。").startswith("ご登録")

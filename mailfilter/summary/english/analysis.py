@@ -12,7 +12,7 @@ _LEANS_BACK = re.compile(
     r"|(?:\S+ ){0,2}(?i:it|they|he|she|his|her|their|this|these|those|them|him|such)\b)"
 )
 _UNFINISHED = re.compile(
-    r" (?:an?|the|my|our|your|of|to|in|at|for|with|from|by|and|or|but|as|that|is|are|was|were|will|be)$"
+    r" (?:an?|the|my|our|your|of|to|in|at|for|with|from|by|and|or|but|as|that|is|are|was|were|will|be|have)$"
     r"|^(?:If|When|In case) [^,]*$"
 )
 

@@ -22,6 +22,7 @@ _OF_A_CHARACTER = 0.004
 _TIGHT_CUT = 0.05
 _DOUBT = 0.3  # the cost of a cut that is surely wrong
 _SKIPPED_PHRASE, _SKIPPED_CLAUSE = 0.05, 0.3
+_DOUBTFUL_START = 3  # times the cost of a sure one
 _MARKED_CUT, _GAP, _CLIP = 0.3, 0.35, 0.6
 FEWEST_WORDS = 4
 _MOST_STARTS = 6
@@ -69,17 +70,18 @@ class Cutter:
         first = self.shortened(room)
         if first and first.reaches_end:
             return first
-        found = [first, *self._later(room)]
+        found = [first, *self._later(self.reading.places(Tag.START), room)]
         if not first or first.text.endswith("…"):
             found.append(self._with_a_gap(room) or first or self._clipped(room))
+            found += self._later(self.reading.doubtful_starts(), room, _DOUBTFUL_START)
         return max(filter(None, found), key=lambda excerpt: excerpt.merit, default=None)
 
-    def _later(self, room: int) -> Iterator[Excerpt]:
-        for start in islice(self.reading.places(Tag.START), _MOST_STARTS):
+    def _later(self, starts: Iterator[int], room: int, factor: float = 1) -> Iterator[Excerpt]:
+        for start in islice(starts, _MOST_STARTS):
             excerpt = start and may_start(self.reading, start) and self._from(start, self._short, room)
             if excerpt and not leans_back(excerpt.text):
                 skips_clause = 1 in self.reading.tags[Tag.STOP][FEWEST_WORDS:start]
-                excerpt.cost += _SKIPPED_CLAUSE if skips_clause else _SKIPPED_PHRASE
+                excerpt.cost += factor * (_SKIPPED_CLAUSE if skips_clause else _SKIPPED_PHRASE)
                 yield excerpt
 
     def _from(self, start: int, short: list[str], room: int) -> Excerpt | None:

@@ -26,7 +26,10 @@ _CALLERS = {  # of a later word: "compare May with June"
 }
 
 _BINDS_WHAT_FOLLOWS = re.compile("i|^.?[nl]")  # "if it rains", "not yet"
-_REPORTED = re.compile(r" (?:sa(?:id|ys?)|according|claim\w*|th(?:inks?|ought)|believes?|hear|told)\b", re.I)
+_UNASSERTED = re.compile(  # what follows is only reported, one of two possibilities, or an aim
+    r" (?:sa(?:id|ys?)|according|claim\w*|th(?:inks?|ought)|believes?|hear|told|either|or$|(?<!, )so$)\b",
+    re.IGNORECASE,
+)
 
 
 def may_break_off(reading: Reading, stop: int) -> bool:
@@ -38,6 +41,7 @@ def may_break_off(reading: Reading, stop: int) -> bool:
         or _CONTRADICTION.match(letters, stop)
         or (_EXCEPTION if reading.tags[Tag.LOOSE][stop] else _LIMIT_AHEAD).match(letters, stop)
         or _AFTER_AN_OPENER.search(letters, 0, stop)
+        or (letters[stop - 2] in ",;" and texts[stop - 1].islower())  # ", usually"
         or _OPENING_PHRASE.search(letters, max(stop - 6, 0), stop + 2)
         or _is_in_brackets(reading.analysis.text, texts[:stop])
     )
@@ -58,7 +62,7 @@ def may_start(reading: Reading, start: int) -> bool:
     texts, letters, *_ = reading.analysis.words
     return not (
         _BINDS_WHAT_FOLLOWS.search(letters, 0, start)
-        or _REPORTED.search("".join(texts[:start]))
+        or _UNASSERTED.search("".join(texts[:start]))
         or _is_in_brackets(reading.analysis.text, texts[:start])
     )
 

@@ -1,5 +1,6 @@
 """An English sentence as the tagger reads it. The tagger is dear, so it runs only when it is asked."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import compress
@@ -47,6 +48,13 @@ class Reading:
 
     def places(self, tag: Tag) -> Iterator[int]:
         return compress(range(len(self.tags[tag])), self.tags[tag])
+
+    def doubtful_starts(self) -> Iterator[int]:
+        """Behind a comma, less of a chance will do."""
+        for comma in re.finditer(",(?=.)", self.analysis.words.letters):
+            place = comma.end()
+            if not self.tags[Tag.START][place] and self.doubt(Tag.START, place) < _BENEFIT_OF_DOUBT:
+                yield place
 
     def doubt(self, tag: Tag, place: int) -> float:
         """The chance that the tag is wrong."""

@@ -25,7 +25,10 @@ _LEAST_FOR_ONE_WORD = 0.2
 _GREATEST_SHARE = 0.6  # of the line
 
 # What is no plain word, waits for its noun, or needs an owner.
-_UNFIT = re.compile(r"[^\w '’&/.$%-]|(?:['’]s?| of| and| &| -)$| (?:its|their|his|her|this|these) ")
+_UNFIT = re.compile(
+    r"[^\w '’&/.$%-]|(?:['’]s?| of| and| &| -)$| (?:its|their|his|her|this|these) |^[a-z]+['’]s "
+)
+_PART_OF_A_NAME = re.compile(r"(?: \(\w+\))? [A-Z][a-z]")  # behind a word with a capital
 # A date or a time says nothing alone, and may be only half of one.
 _WHEN = re.compile(
     r"(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\w{0,6}\.?(?: \d\w*)?$|\w+day\b"
@@ -81,7 +84,8 @@ def _noun_phrases(reading: Reading) -> Iterator[_Topic]:
     for start in reading.places(Tag.TOPIC):
         stop = goes_on.find(0, start + 1)
         text, keys = "".join(texts[start:stop]).replace(" the ", " ")[1:], {*all_keys[start:stop]} - {b""}
-        if len(keys) > text.islower() and not (_UNFIT.search(text) or _WHEN.match(text)):
+        is_whole = not _PART_OF_A_NAME.match("".join(texts[stop : stop + 2])) or not texts[stop - 1].istitle()
+        if is_whole and len(keys) > text.islower() and not (_UNFIT.search(text) or _WHEN.match(text)):
             yield _Topic(text, keys)
 
 

@@ -4,7 +4,7 @@ _WORDS_OF_LETTER = {
     "n": "not no never neither nor none nothing nobody hardly barely unable cannot dont doesnt didnt cant"
     " wont isnt",
     "l": "only except without instead rather than excluding",
-    "i": "if unless until till assuming whenever pending depending otherwise",
+    "i": "if unless until till assuming whenever pending depending permitting otherwise",
     "q": "all any every",
     "u": "but however yet",
     "w": "that which who whose where because since although though while so",

@@ -8,7 +8,7 @@ from mailfilter.summary.pattern_table import PatternTable
 _PREAMBLE = re.compile(
     r"(?:(?:also|and|so|well|anyway|ok|okay|(?:once )?again|you know|fyi|btw|by the way|in addition"
     r"|additionally|finally|first|basically|actually"
-    r"|as (?:\w+ of )?you (?:may |all |are |are all |may be )?(?:know|aware|recall)"
+    r"|as (?:\w+ of )?you (?:may |all |are |are all |may be )?(?:already )?(?:know|aware|recall)"
     r"|as a reminder)(?:,|:| ?-+) "
     r"|sorry (?:for|about) the (?:delay|late \w+), (?:but )?|(?:i am |i'm )?sorry,? but "
     r"|(?:also|and|so|well) (?=(?:i|we|the|please)\b)|fyi(?: |[-.]{2,})"
@@ -76,6 +76,7 @@ _WORDY = re.compile(f" ({'|'.join(_PLAINER)})\\b")
 
 def without_padding(sentence: str) -> str:
     sentence = (sentence.removesuffix(" 1.") if ":" in sentence else sentence).rstrip(" .!?:;,。！？")
+    sentence = sentence.removeprefix("-- ")
     if ".." in sentence:
         sentence = _TRAILING_OFF.sub(" - ", sentence).lstrip(" -")
     if sentence.endswith((" a.m", " p.m")):

@@ -45,6 +45,8 @@ def price(parse: Parse, index: int) -> float:
         return NEVER
     if not chunk.comma and _WITHIN_A_WORD.match(chunk.text[-1] + parse.chunks[index + 1].text):
         return NEVER  # MeCab has split a name that it does not know
+    if not chunk.comma and parse.chunks[index + 1].text.startswith("以"):
+        return NEVER  # "発売されて以来"
     if head in parse.doubled:
         return NEVER  # "Aは3月、Bは4月に", or a sentence that was not understood
     if chunk.role in ADNOMINAL:
