@@ -9,7 +9,7 @@ from itertools import islice
 
 from mailfilter.summary import boilerplate
 
-_QUOTE_MARK = r"[ \t]{0,8}(?:[A-Z]{2,3}>|[>＞]|\|[ >](?!.*\|))"
+_QUOTE_MARK = r"[ \t]{0,8}(?:[A-Z]{2,3}>|\"?[A-Z][a-z]{2,12}> |[>＞]|\|[ >](?!.*\|))"
 _NEXT_LINE = re.compile(rf"((?:>.*\n|{_QUOTE_MARK}.*\n)++)|(.*)\n(\s*\n)?")
 _QUOTE_MARKS = re.compile(r"^[ \t]{0,8}(?:[>＞] ?)+", re.MULTILINE)
 _QUOTE_AHEAD = re.compile(_QUOTE_MARK)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from bisect import insort
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import count, pairwise
 
 from msgspec import Struct
 
@@ -29,19 +29,9 @@ _PARTICLE = re.compile("(?![おごこそ])[ぁ-ん]")
 _CLEAR_END = re.compile(r"[.!?](?:(?<=[a-z]{4}\.)(?<!prox\.)(?: {1,2}(?=[A-Z][a-z ])|$)|(?<!\.)$)")
 _BATCH = 40
 _STOPS = (".", "!", "?", "。", "！", "？", ":", "：")
-_OPEN_ENDINGS = (
-    *",、，はがをにでとのもてしり",
-    " the",
-    " a",
-    " an",
-    " of",
-    " to",
-    " and",
-    " at",
-    " from",
-    " with",
-    " what",
-)
+_OPEN_WORDS = "the a an my our your of to into at from with for by and or what"
+_OPEN_ENDINGS = (*",、，はがをにでとのもてしり", *(f" {word}" for word in _OPEN_WORDS.split()))
+_HEADLINE = re.compile(r"(?:(?:[a-z]?[A-Z\d$][^\s,.:]*|[a-z]{2,3}) )+[A-Z][a-z]+")
 _LINKS = ("http", "www.")
 _WRAPPED_COLUMNS = range(50, 100)
 
@@ -68,6 +58,7 @@ _JAPANESE_END = re.compile(
 
 class Sentence(Struct, frozen=True):
     text: str
+    number: int
     paragraph: int
     opens_paragraph: bool
     listed: bool  # the first sentence of a list item
@@ -80,7 +71,7 @@ class Sentence(Struct, frozen=True):
 
 def split_sentences(lines: Iterable[str]) -> Iterator[Sentence]:
     """Takes stripped lines, with "" between paragraphs."""
-    previous = -1
+    previous, numbers = -1, count()
     for paragraph, text in _unwrapped(lines):
         if bullet := _BULLET.match(text):
             text = text[bullet.end() :]
@@ -89,7 +80,8 @@ def split_sentences(lines: Iterable[str]) -> Iterator[Sentence]:
         listed = bullet is not None
         for sentence in _split_japanese(text) if japanese else _split_english(text):
             if _LETTER.search(sentence):
-                yield Sentence(sentence.strip(), paragraph, paragraph > previous, listed, japanese)
+                opens = paragraph > previous
+                yield Sentence(sentence.strip(), next(numbers), paragraph, opens, listed, japanese)
                 previous, listed = paragraph, False
 
 
@@ -163,17 +155,22 @@ def _continues(above: str, line: str, gap: bool) -> bool:
             (2 * len(above) in _WRAPPED_COLUMNS and KANA.search(line) is not None)
             or _PARTICLE.match(line) is not None
         )
-    return len(above) in _WRAPPED_COLUMNS and " " in above and ": " not in line[:16]
+    if line[0] == "(" and above[-1].isalnum():
+        return " " in above
+    is_wrapped = len(above) in _WRAPPED_COLUMNS and " " in above and ": " not in line[:16]
+    return is_wrapped and not _HEADLINE.fullmatch(above)
 
 
 def _runs_on(above: str, line: str) -> bool:
     if line[0].isdigit():
-        return above[-1].islower() and len(above) in _WRAPPED_COLUMNS
+        return (above[-1].islower() or line.isdigit()) and len(above) in _WRAPPED_COLUMNS
     if not (line[0].islower() and above[-1].isalnum()):
         return False
     if line.isalpha() and len(above) < _WRAPPED_COLUMNS.start:  # a name, under a short note
         return False
-    return (" " in above or above.islower()) and not (": " in line[:16] and ": " in above[:16])  # two fields
+    return (" " in above or above.islower() or above.isdigit()) and not (
+        ": " in line[:16] and ": " in above[:16]
+    )  # two fields
 
 
 def _is_wide(character: str) -> bool:

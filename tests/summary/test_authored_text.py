@@ -35,6 +35,7 @@ NOTES = "Front Desk\n03/02/2026 09:00 AM\nTo: Accounts/Example@Example\ncc:\nSub
         "-----BEGIN PGP SIGNATURE-----\n\nAbc def ghi jkl.",
         f"This is a multi-part message in MIME format.\n\n{POINT}",
         f"{POINT}\n\nThis email and any files transmitted with it are confidential.",
+        f"Desk> {OLD}\n\n{POINT}",
         "The budget review has\nmoved to Thursday.",
         f"\u200c\u034f \u200c\u034f \n{POINT}",
     ],
@@ -167,3 +168,20 @@ def test_a_link_in_two_pairs_of_brackets_leaves_neither_behind():
         summary_of("The rota is on the wiki ( <https://example.org/rota>) now.")
         == "The rota is on the wiki now."
     )
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Half of the pallets go into", "Depot Road on Monday."],
+        ["We are happy with the scanner", "(the new one) in the depot."],
+        ["Please find here a copy of the long awaited Northern Depot Plan", "2026", "draft."],
+    ],
+)
+def test_a_short_wrapped_line_is_joined(lines):
+    assert [sentence.text for sentence in split_sentences(lines)] == [" ".join(lines)]
+
+
+def test_a_headline_is_not_joined_to_its_story():
+    lines = ["Example Town Opens New Web Site for Harbour Parking Permits", "Drivers can now apply online."]
+    assert [sentence.text for sentence in split_sentences(lines)] == lines

@@ -192,6 +192,11 @@ def test_a_topic_is_only_for_mail_without_a_subject():
     assert summary_of(text, 60, subject="Review") == "The review has moved to Thursday"
 
 
+def test_a_lead_in_is_not_joined_to_what_follows_a_line_of_code():
+    summary = summary_of("Put this in the file:\nrota = 2\n\nThe scanner will then start.", subject="Hello")
+    assert "file: The" not in summary
+
+
 def test_a_topic_leaves_the_sentence_its_verb():
     assert "ready" in summary_of("The new depot is ready for the first delivery.", 35)
 

@@ -30,6 +30,16 @@ from tests.support.summaries import summaries_at_every_length
         ("The depot is open every day, except on public holidays.", "open", "except"),
         ("At the depot I mentioned that you and I should attend the review.", "you", ("should", "…")),
         ("Either the rota has changed since May, or the clerk was wrong about it.", "wrong", " or "),
+        (
+            "The depot is quiet because I've migrated usage to a mix of vans and bikes.",
+            "migrated",
+            (" to ", "…"),
+        ),
+        (
+            "Deliveries to the north were steady, with harbour depot throughput at 40%.",
+            "throughput",
+            ("40%", "…"),
+        ),
         ("Weather permitting in the north, we will open the yard on Monday.", "open", "permitting"),
         (
             "金曜日までに入金が確認できない場合は、ご注文を自動的に取り消します。",
@@ -76,6 +86,8 @@ from tests.support.summaries import summaries_at_every_length
         ("野球部の1年生の部員が、別の1年生の部員に殴られた。", "殴られ", ("別の", "…")),
         ("大会の事務局は、検査を拒んだ2人の選手について、出場の停止を決めた。", "選手について", "2人"),
         ("昨年に発売されて以来、学生に支持され続け、30万部を超える山田太郎の小説『港』。", "以来", "て以来"),
+        ("港の新聞は、市長が新しい橋の工事を止めたと報じ、町で議論を呼んでいる。", "呼んで", ("報じ", "…")),
+        ("港の町の若者が二年をかけて撮った長編の記録映画『灯台』がこの度完成。", "度", "この度"),
         ("警察は2日、港の倉庫で無許可で燃料を販売した会社員を逮捕した。", "販売", "無許可"),
     ],
 )

@@ -12,7 +12,7 @@ from tests.support.summaries import summary_of
 
 
 def tagged(text, tag):
-    analysis = EnglishAnalysis(Sentence(text, 0, opens_paragraph=True, listed=False, japanese=False))
+    analysis = EnglishAnalysis(Sentence(text, 0, 0, opens_paragraph=True, listed=False, japanese=False))
     return [analysis.words.texts[place].strip() for place in Reading(analysis).places(tag)]
 
 

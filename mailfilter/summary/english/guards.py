@@ -18,9 +18,11 @@ _OPENING_PHRASE = re.compile("[cu][.q]*,[.s]$")  # "and a week ago, it"
 # "Do not restart the server", "if the goods come", "delete all files"
 _NEEDS_NARROWING = re.compile("n[^;u]*$|[li][^,;u]*$|q.{0,3}$")
 _ORPHANED_VERB = re.compile("[.q(]*x")  # "I hear the lease", before "for the depot is cancelled"
+_DESCRIBES_FURTHER = ((" and", " which"), (" and", " who"))
 _CALLERS = {  # of a later word: "compare May with June"
     " with": "compar|replac|combin|provid",
-    " to": "from|compar|mov|chang|convert|reduc|increas|limit",
+    " to": "from|compar|mov|migrat|switch|upgrad|chang|convert|reduc|increas|limit",
+    " at": "(?<=, )with",
     " from": "prevent|stop|remov|restrict",
     " and": "between|both",
 }
@@ -52,6 +54,8 @@ def may_stop(reading: Reading, stop: int) -> bool:
     texts, letters, *_ = reading.analysis.words
     clause = max(reading.tags[Tag.START].rfind(1, 0, stop), 0)
     if "nl" in letters[:stop] or _is_called_for(texts[stop], texts[clause:stop]):  # "not only"
+        return False
+    if texts[stop : stop + 2] in _DESCRIBES_FURTHER:
         return False
     return bool(reading.tags[Tag.LOOSE][stop]) or not (
         _NEEDS_NARROWING.search(letters, clause, stop) or _ORPHANED_VERB.match(letters, stop)

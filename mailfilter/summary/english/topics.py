@@ -26,7 +26,7 @@ _GREATEST_SHARE = 0.6  # of the line
 
 # What is no plain word, waits for its noun, or needs an owner.
 _UNFIT = re.compile(
-    r"[^\w '’&/.$%-]|(?:['’]s?| of| and| &| -)$| (?:its|their|his|her|this|these) |^[a-z]+['’]s "
+    r"[^\w '’&/.$%-]|(?:['’]s?| of| and| &| -)$| (?:its|their|his|her|this|these) |^[a-z]+['’]s |\d\. "
 )
 _PART_OF_A_NAME = re.compile(r"(?: \(\w+\))? [A-Z][a-z]")  # behind a word with a capital
 # A date or a time says nothing alone, and may be only half of one.

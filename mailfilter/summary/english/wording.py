@@ -24,7 +24,7 @@ _PREAMBLE = re.compile(
     r"|(?:(?:as )?per|further to|pursuant to|following up on) (?:our|your|my)(?: \w+){1,4}, "
     r"|as (?:\w+ )?(?:discussed|promised|requested|mentioned)(?: \w+){0,2}(?:,|:| ?-+) "
     r"|(?:please )?(?:note|be (?:advised|aware|informed))(?: that|,) |greetings to you, "
-    r"|it has been determined that "
+    r"|it has been determined that |i forgot to (?:add|mention|say) that,? "
     r"|(?:i )?(?:just )?(?:thought i(?:'d| would)|(?:a )?(?:\w+ )?(?:note|reminder|line|e-?mail) to|to) "
     r"(?:let you (?:all )?know|tell you|remind you)(?: that,?|,) "
     r"|my name is [\w. ]{3,30},? and (?=i\b)"

@@ -33,6 +33,7 @@ _HEDGE = re.compile(
 EXCEPTION = re.compile("もちろん|最も|除[いきく]|以外|のみ|だけ|限[らりっ定]")
 LIMIT = re.compile("まで|以[内上下降前後]")
 _STOPS_SOMETHING = re.compile("禁止|停止|中止|休止|廃止|制限|終了|撤退|断念|拒否|否定|否決|見送|解除|取り?消")
+_CANNOT_OPEN = ("以", "度", "程", "たび")  # "発売されて以来", "この度完成"
 _MOVES_A_DATE = ("変更", "延期", "延長", "前倒")
 _AGREES = ("合意", "一致", "和解")
 _TAKES_A_RESULT = ("な", "し", "す", "さ")  # なる and する
@@ -45,8 +46,8 @@ def price(parse: Parse, index: int) -> float:
         return NEVER
     if not chunk.comma and _WITHIN_A_WORD.match(chunk.text[-1] + parse.chunks[index + 1].text):
         return NEVER  # MeCab has split a name that it does not know
-    if not chunk.comma and parse.chunks[index + 1].text.startswith("以"):
-        return NEVER  # "発売されて以来"
+    if not chunk.comma and parse.chunks[index + 1].text.startswith(_CANNOT_OPEN):
+        return NEVER
     if head in parse.doubled:
         return NEVER  # "Aは3月、Bは4月に", or a sentence that was not understood
     if chunk.role in ADNOMINAL:
@@ -115,6 +116,8 @@ def _of_clause(parse: Parse, index: int, head: int) -> float:
     chunk, later = parse.chunks[index], parse.chunks[index + 1 :]
     if chunk.predicate and head == index + 1 and not chunk.comma:
         return NEVER
+    if chunk.text in ("報じ", "伝え") and not any(other.role in SUBJECTS for other in later):
+        return NEVER  # the one who only reported it would seem to do what follows
     verb = index if chunk.predicate else index - 1  # the one in front of ため
     if parse.has_subject(verb) and not parse.polite:
         gives_grounds = not chunk.predicate or chunk.text.endswith("として")
