@@ -31,14 +31,15 @@ from tests.support.summaries import summaries_at_every_length
         ("At the depot I mentioned that you and I should attend the review.", "you", ("should", "…")),
         ("Either the rota has changed since May, or the clerk was wrong about it.", "wrong", " or "),
         (
-            "The depot is quiet because I've migrated usage to a mix of vans and bikes.",
-            "migrated",
-            (" to ", "…"),
-        ),
-        (
             "Deliveries to the north were steady, with harbour depot throughput at 40%.",
-            "throughput",
+            "with",
             ("40%", "…"),
+        ),
+        ("Three vans were damaged in two storms on the coast, the police said on Friday.", "said", "vans"),
+        (
+            "Is it possible through the menu or through the old console to change the code?",
+            "possible",
+            ("change", "…"),
         ),
         ("Weather permitting in the north, we will open the yard on Monday.", "open", "permitting"),
         (

@@ -21,8 +21,8 @@ _ORPHANED_VERB = re.compile("[.q(]*x")  # "I hear the lease", before "for the de
 _DESCRIBES_FURTHER = ((" and", " which"), (" and", " who"))
 _CALLERS = {  # of a later word: "compare May with June"
     " with": "compar|replac|combin|provid",
-    " to": "from|compar|mov|migrat|switch|upgrad|chang|convert|reduc|increas|limit",
-    " at": "(?<=, )with",
+    " to": "from|compar|mov|migrat|switch|upgrad|chang|convert|reduc|increas|limit|it possible",
+    " at": "(?<=, )with|put",
     " from": "prevent|stop|remov|restrict",
     " and": "between|both",
 }
@@ -32,6 +32,7 @@ _UNASSERTED = re.compile(  # what follows is only reported, one of two possibili
     r" (?:sa(?:id|ys?)|according|claim\w*|th(?:inks?|ought)|believes?|hear|told|either|or$|(?<!, )so$)\b",
     re.IGNORECASE,
 )
+_ONLY_A_SOURCE = re.compile(r"(?: \S+){1,6} sa(?:id|ys?)(?: on)?(?: \w+day)?")
 
 
 def may_break_off(reading: Reading, stop: int) -> bool:
@@ -67,6 +68,7 @@ def may_start(reading: Reading, start: int) -> bool:
     return not (
         _BINDS_WHAT_FOLLOWS.search(letters, 0, start)
         or _UNASSERTED.search("".join(texts[:start]))
+        or _ONLY_A_SOURCE.fullmatch("".join(texts[start:]))
         or _is_in_brackets(reading.analysis.text, texts[:start])
     )
 
