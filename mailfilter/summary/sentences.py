@@ -44,7 +44,7 @@ _ENGLISH_END = re.compile(
 _LOST_BREAK = re.compile(rf" (?=[A-Y])(?<![,:;-] )(?<!Thank )(?={_OPENER})")
 _ABBREVIATION = re.compile(
     r"(?:(?:[A-Z]\.)*[A-Z]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|Inc|Corp|Co"
-    r"|Ltd|Dept|No(?=\. \S*\d)|Mt|vs|re|approx|[Ee]xt|e\.?g|i\.?e|cf"
+    r"|Ltd|Dept|No(?=\. \S*\d)|Mt|vs|re|[Aa]pprox|[Ee]xt|e\.?g|i\.?e|cf"
     r"|[ap]\.m(?=\. (?:\W|\d|[A-Z]{2,3}\b|\w+day|\w+ [Tt]ime))|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec"
     r"|Mon|Tues?|Wed|Thu|Thurs|Fri|Sat|Sun|Rev|Sen|Rep|Gov|Gen|Ave)\.(?= )"
 )
