@@ -25,6 +25,7 @@ _REPLY_SUBJECT = re.compile(f"(?:{_LIST_TAG})?{_REPLY}", re.IGNORECASE)
 _FORWARD_SUBJECT = re.compile(rf"(?:{_LIST_TAG})?\[?{_FORWARD}", re.IGNORECASE)
 _UNSEEN_MARKS = re.compile("[\u034f\ufe00-\ufe0e]")  # printable, by Unicode's classes
 _LETTER = re.compile(r"[^\W\d_]")
+_ENGLISH_WORD = re.compile(" [a-z]+(?= )")
 _PARTICLE = re.compile("(?![おごこそ])[ぁ-ん]")
 _CLEAR_END = re.compile(r"[.!?](?:(?<=[a-z]{4}\.)(?<!prox\.)(?: {1,2}(?=[A-Z][a-z ])|$)|(?<!\.)$)")
 _BATCH = 40
@@ -111,7 +112,11 @@ def is_forward(subject: str) -> bool:
 
 
 def is_japanese(text: str) -> bool:
-    return not text.isascii() and KANA.search(text) is not None
+    """English with a name in kana is not: a Japanese sentence also ends in Japanese."""
+    if text.isascii() or KANA.search(text) is None:
+        return False
+    ends_in_japanese = not text.rstrip(" .!?")[-1].isascii()
+    return ends_in_japanese or len(KANA.findall(text)) >= 2 * len(_ENGLISH_WORD.findall(text))
 
 
 def _unwrapped(lines: Iterable[str]) -> Iterator[tuple[int, str]]:

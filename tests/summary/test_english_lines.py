@@ -112,6 +112,7 @@ def test_a_cut_leaves_a_whole_clause(text, chars, expected):
         ("Is the depot roof leaking?Thank you.", "Is the depot roof leaking?"),
         ("I read your note re. Depot Road.", "I read your note re. Depot Road."),
         ("For the depot gate we used:\nA new brass key.", "For the depot gate we used: A new brass key."),
+        ("Our new office in さいたま opens on Monday.", "Our new office in さいたま opens on Monday."),
         ("Approx. 80 pallets have come in.", "Approx. 80 pallets have come in."),
         ("The depot opens at 9 a.m.", "The depot opens at 9 a.m."),
         ("The depot roof leaks.\n\nFront Desk, Example Ltd.", "The depot roof leaks."),

@@ -134,3 +134,8 @@ def test_a_name_with_an_exclamation_mark_or_an_aside_ends_no_sentence():
 
 def test_an_address_that_opens_a_sentence_is_left_out():
     assert summary_of("kim@example.org 会員様、ご登録のカードは期限が切れています。").startswith("ご登録")
+
+
+def test_a_sentence_that_quotes_english_is_still_japanese():
+    summary = summary_of("起動すると no such file or directory と表示されます.", subject="質問")
+    assert summary.endswith("と表示されます")
