@@ -173,9 +173,8 @@ def _runs_on(above: str, line: str) -> bool:
         return False
     if line.isalpha() and len(above) < _WRAPPED_COLUMNS.start:  # a name, under a short note
         return False
-    return (" " in above or above.islower() or above.isdigit()) and not (
-        ": " in line[:16] and ": " in above[:16]
-    )  # two fields
+    are_two_fields = ": " in line[:16] and ": " in above[:16]
+    return (" " in above or above.islower() or above.isdigit()) and not are_two_fields
 
 
 def _is_wide(character: str) -> bool:

@@ -75,9 +75,10 @@ def _merits(sentences: list[Cutter], scores: list[float], lead: bool) -> list[fl
 def _can_follow(sentence: Cutter, last: Excerpt) -> bool:
     own, before = sentence.analysis.sentence, last.cutter.analysis.sentence
     is_adrift = own.paragraph != before.paragraph and (own.listed or own.text[0].islower())
-    if own.number > before.number + 1 and (before.text.endswith(":") or leans_back(own.text)):
+    is_led_in = before.text.endswith(":")
+    if own.number > before.number + 1 and (is_led_in or leans_back(own.text)):
         return False  # it would seem to go with the wrong sentence
-    return sentence.reading.is_sentence and (before.text.endswith(":") or not is_adrift)
+    return sentence.reading.is_sentence and (is_led_in or not is_adrift)
 
 
 def _can_open(reading: Reading, has_subject: bool) -> bool:

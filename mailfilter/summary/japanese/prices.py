@@ -41,12 +41,13 @@ _TAKES_A_RESULT = ("な", "し", "す", "さ")  # なる and する
 
 def price(parse: Parse, index: int) -> float:
     chunk, head = parse.chunks[index], parse.heads[index]
-    qualifies = _HEDGE.match(chunk.text) or SUPERLATIVE.search(parse.chunks[index + 1].text)
+    following = parse.chunks[index + 1].text
+    qualifies = _HEDGE.match(chunk.text) or SUPERLATIVE.search(following)
     if (qualifies and not chunk.comma and "d" not in chunk.classes) or EXCEPTION.search(chunk.text):
         return NEVER
-    if not chunk.comma and _WITHIN_A_WORD.match(chunk.text[-1] + parse.chunks[index + 1].text):
+    if not chunk.comma and _WITHIN_A_WORD.match(chunk.text[-1] + following):
         return NEVER  # MeCab has split a name that it does not know
-    if not chunk.comma and parse.chunks[index + 1].text.startswith(_CANNOT_OPEN):
+    if not chunk.comma and following.startswith(_CANNOT_OPEN):
         return NEVER
     if head in parse.doubled:
         return NEVER  # "Aは3月、Bは4月に", or a sentence that was not understood
