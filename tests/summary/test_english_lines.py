@@ -213,6 +213,11 @@ def test_another_language_is_only_clipped():
     assert summary_of(text, 60) == "Die Halle am alten Hafen bleibt bis Freitag geschlossen…"
 
 
+def test_another_language_keeps_the_condition_that_opens_it():
+    text = "Als de levering niet voor vrijdag in de oude haven aankomt, we annuleren de hele order."
+    assert all(line.startswith("Als") for line in summaries_at_every_length(text))
+
+
 def test_the_subject_is_better_than_a_sentence_in_two_pieces():
     text = (
         "Drivers bringing pallets of tinned goods to the northern depot after dark should not use gate two."

@@ -52,6 +52,8 @@ class Reading:
 
     def doubtful_starts(self) -> Iterator[int]:
         """Behind a comma, less of a chance will do."""
+        if not self._is_english:
+            return
         for comma in re.finditer(",(?=.)", self.analysis.words.letters):
             place = comma.end()
             if not self.tags[Tag.START][place] and self.doubt(Tag.START, place) < _DOUBT_BEHIND_A_COMMA:
